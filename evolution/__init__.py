@@ -1,0 +1,1 @@
+"""Discover the rules that agents follow, by genetic programming."""

@@ -1,0 +1,1 @@
+"""The studies that install with pybridge, one folder each."""

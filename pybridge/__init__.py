@@ -1,0 +1,1 @@
+"""Drive a NetLogo world from Python."""

@@ -1,0 +1,1 @@
+"""What runs a model: NetLogo itself, or the built-in compiler."""

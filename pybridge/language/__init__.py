@@ -1,0 +1,1 @@
+"""NetLogo files and NetLogo code: the only parser in the project."""

@@ -1,0 +1,44 @@
+"""NetLogo's values as Python sees them. Numbers are floats, and `nobody` or a dead agent is None."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Turtle:
+    who: int
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    pxcor: int
+    pycor: int
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """The `who` numbers of the ends, and the breed's plural name in lower case."""
+
+    end1: int
+    end2: int
+    breed: str = "links"
+
+
+Agent: TypeAlias = Turtle | Patch | Link
+
+
+@dataclass(frozen=True, slots=True)
+class AgentSet:
+    """The living members in NetLogo's internal order, read without drawing random numbers."""
+
+    agents: tuple[Agent, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    """An anonymous procedure or an extension's object, as NetLogo's `word` prints it."""
+
+    text: str
+
+
+Value: TypeAlias = "float | bool | str | Agent | AgentSet | Opaque | list[Value] | None"
