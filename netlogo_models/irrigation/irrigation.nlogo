@@ -574,13 +574,16 @@ end
 ;;;
 
 to draw-landscape
-  set-default-shape farmers "farmer"
   set-default-shape crops "crop"
   set-default-shape tokens "token"
-  ask patches [ set pcolor green + 3.4 + random-float 0.2 ]
+  ask patches [
+    set pcolor green + 3.4 + random-float 0.2
+    set plabel-color black
+  ]
   ask farmers [
-    setxy (left-edge + 1) 14
-    set size 4.5
+    setxy (left-edge + 0.5) 14
+    set shape "farmer"
+    set size 5
     set color orange - 1
     ask field [ set pcolor brown + 1.5 + 0.4 * (pycor mod 2) ]
   ]
@@ -614,10 +617,8 @@ to draw-farm  ; farmer procedure
     let token-color ifelse-value i < investment [ yellow - 0.5 ] [ white ]
     ask patch (left-edge + 3 + i mod 5) (15 - floor (i / 5)) [ sprout-tokens 1 [ set color token-color ] ]
   ]
-  ask patch (left-edge + 9) 1 [
-    set plabel-color black
-    set plabel [ (word "invests " investment ", takes " extraction) ] of myself
-  ]
+  ask patch (left-edge + 7) 3 [ set plabel word "invests " [ investment ] of myself ]
+  ask patch (left-edge + 7) 1 [ set plabel word "takes " [ extraction ] of myself ]
 end
 
 to-report left-edge  ; farmer reporter
@@ -630,7 +631,7 @@ end
 
 to-report field  ; farmer reporter
   let edge left-edge
-  report patches with [ pxcor >= edge and pxcor < edge + 10 and pycor >= 3 and pycor <= 10 ]
+  report patches with [ pxcor >= edge and pxcor < edge + 10 and pycor >= 5 and pycor <= 10 ]
 end
 
 to-report weather-name
@@ -638,9 +639,9 @@ to-report weather-name
   report (ifelse-value weather < dry-chance [ "dry" ] weather >= 1 - wet-chance [ "wet" ] [ "normal" ])
 end
 
-to plot-series [ values ]
+to plot-series [ first-x values ]
   plot-pen-reset
-  (foreach (range length values) values [ [ i value ] -> plotxy (i + 1) value ])
+  (foreach (range length values) values [ [ i value ] -> plotxy (first-x + i) value ])
 end
 @#$#@#$#@
 GRAPHICS-WINDOW
@@ -1043,46 +1044,46 @@ true
 true
 "" ""
 PENS
-"people" 1.0 0 -16777216 true "plot-series observed-investment-by-round" ""
-"model" 1.0 0 -955883 true "" "plot-series sublist investment-by-round 0 (lesser 15 batch-rounds)"
+"people" 1.0 0 -16777216 true "plot-series 1 observed-investment-by-round" ""
+"model" 1.0 0 -955883 true "" "plot-series 1 sublist investment-by-round 0 (lesser 15 batch-rounds)"
 
 PLOT
 963
 10
 1243
 220
-Investment by farm
-farm (1 is upstream)
+Investment by position
+position (0 is upstream)
 tokens
-1.0
-5.0
+0.0
+4.0
 0.0
 10.0
 true
 true
 "" ""
 PENS
-"people" 1.0 0 -16777216 true "plot-series observed-investment-by-position" ""
-"model" 1.0 0 -955883 true "" "plot-series investment-by-position"
+"people" 1.0 0 -16777216 true "plot-series 0 observed-investment-by-position" ""
+"model" 1.0 0 -955883 true "" "plot-series 0 investment-by-position"
 
 PLOT
 963
 228
 1243
 438
-Extraction by farm
-farm (1 is upstream)
+Extraction by position
+position (0 is upstream)
 water
-1.0
-5.0
+0.0
+4.0
 0.0
 30.0
 true
 true
 "" ""
 PENS
-"people" 1.0 0 -16777216 true "plot-series observed-extraction-by-position" ""
-"model" 1.0 0 -955883 true "" "plot-series extraction-by-position"
+"people" 1.0 0 -16777216 true "plot-series 0 observed-extraction-by-position" ""
+"model" 1.0 0 -955883 true "" "plot-series 0 extraction-by-position"
 
 MONITOR
 963
@@ -1159,7 +1160,7 @@ The weather's variability is none (always normal), low (17% dry, 17% wet) or hig
 
 ## HOW TO USE IT
 
-Choose a TREATMENT, press SETUP, then GO. GO ONCE plays one round. In the view, gold tokens are those invested, each crop is a unit of water taken (a field shows up to 80), and the stream narrows as it is used.
+Choose a TREATMENT, press SETUP, then GO. GO ONCE plays one round. In the view, gold tokens are those invested, each crop is a unit of water taken (a field shows up to 60), and the stream narrows as it is used.
 
 * ALPHA is the dislike of earning more than the others, and BETA the pleasure in their earning more.
 * LAMBDA is how sharply farmers prefer higher utility. At 0 they choose blindly.
