@@ -1,0 +1,71 @@
+"""Open a model on the engine that suits it."""
+
+from collections.abc import Mapping
+from os import PathLike
+
+from pybridge.engines.base import Engine
+from pybridge.errors import InstallationError, PybridgeError, UnsupportedError
+from pybridge.language.model import Model, read_model
+from pybridge.world import World
+
+ENGINES = ("auto", "native", "netlogo")
+
+
+def load(
+    model: str | PathLike[str] | Model,
+    engine: str = "auto",
+    *,
+    parameters: Mapping[str, object] | None = None,
+    netlogo_home: str | PathLike[str] | None = None,
+    gui: bool = False,
+    dialect: int | None = None,
+) -> World:
+    """Load a `.nlogo` or `.nlogox` file.
+
+    `auto` takes the built-in `native` engine if it accepts the model, else NetLogo; `World.engine_reason`
+    says which and why. `gui` shows NetLogo's window. `dialect` (6 or 7) asks for the random numbers of that
+    major version in place of the file's own.
+    """
+    if engine not in ENGINES:
+        raise PybridgeError(f"There is no engine called {engine!r}. Choose from {', '.join(ENGINES)}.")
+    if gui and engine == "native":
+        raise PybridgeError("The native engine has no window. Use the netlogo engine with gui=True.")
+    if dialect not in (None, 6, 7):
+        raise PybridgeError(f"The dialect must be 6 or 7, not {dialect!r}.")
+    if not isinstance(model, Model):
+        model = read_model(model)
+
+    world = World(model, *_start(model, engine, netlogo_home, gui, dialect))
+    try:
+        world.set_parameters(parameters or {})
+    except BaseException:
+        world.close()
+        raise
+    return world
+
+
+def _start(
+    model: Model, engine: str, home: str | PathLike[str] | None, gui: bool, dialect: int | None
+) -> tuple[Engine, str]:
+    reason = "the GUI was asked for" if gui else "it was asked for"
+    refusal = None
+    if engine != "netlogo" and not gui:
+        from pybridge.engines.native import NativeEngine
+
+        try:
+            return NativeEngine(
+                model, dialect=dialect
+            ), "it accepts the model" if engine == "auto" else reason
+        except UnsupportedError as error:
+            if engine == "native":
+                raise
+            reason = refusal = f"the native engine refuses the model: {error}"
+
+    from pybridge.engines.netlogo import NetLogoEngine
+
+    try:
+        return NetLogoEngine(model, home=home, gui=gui, dialect=dialect), reason
+    except InstallationError as error:
+        if refusal is None:
+            raise
+        raise InstallationError(f"NetLogo is needed, because {refusal}\n{error}") from None
