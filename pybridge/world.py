@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pybridge.engines.base import Engine
     from pybridge.language.annotations import Annotations
     from pybridge.language.model import Model
+    from pybridge.learning.injection import Decisions, Policy
     from pybridge.values import Value
 
 _CLEARS = re.compile(r"(?<![^\s\[(])(setup|clear-all|ca|clear-globals)(?![^\s\])])", re.IGNORECASE)
@@ -181,14 +182,14 @@ class World:
 
     def step(
         self,
-        policy: Any,
+        policy: Policy,
         *,
         agents: str = "turtles",
-        senses: Any,
-        action: Any,
+        senses: str | Sequence[str],
+        action: str | Sequence[str],
         go: str = "go",
         ticks: int = 1,
-    ) -> Any:
+    ) -> Decisions:
         """Each tick, read the agents' `senses` as one array, set `action` to what `policy` decides, and `go`."""
         from pybridge.learning.injection import step
 

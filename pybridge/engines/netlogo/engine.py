@@ -1,0 +1,139 @@
+"""The `netlogo` engine."""
+
+import codecs
+import os
+import struct
+import weakref
+from functools import partial
+from typing import Any
+
+import jpype
+import numpy as np
+from numpy.typing import NDArray
+
+from pybridge.engines.base import NO_INPUTS, Engine, Inputs
+from pybridge.engines.netlogo import jvm
+from pybridge.engines.netlogo.compiler import Compiler
+from pybridge.engines.netlogo.conversion import Converter
+from pybridge.engines.netlogo.jobs import Jobs
+from pybridge.engines.netlogo.output import Output
+from pybridge.engines.netlogo.places import Places
+from pybridge.engines.netlogo.watchdog import watchdog
+from pybridge.errors import ModelFileError, PybridgeError
+from pybridge.language.model import Model
+from pybridge.values import Value
+
+_TRIM_EVERY = 256
+
+
+class NetLogoEngine(Engine):
+    name = "netlogo"
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        home: str | os.PathLike[str] | None = None,
+        gui: bool = False,
+        dialect: int | None = None,
+    ) -> None:
+        # NetLogo reads includes from disk, and takes a byte-order mark for code.
+        opened = model.inlined() if _has_marked_include(model) else model
+        self.installation = jvm.start(model, home, gui, dialect)
+        self.version = self.installation.version
+        self._places = Places(model, opened)
+        self._output = Output()
+        self._output.claim()
+        self.workspace = jvm.new_workspace(self.installation, gui)
+        """NetLogo's own workspace object, for what this interface does not cover."""
+        self._dispose = weakref.finalize(self, _dispose, self.workspace)
+        try:
+            self._open(opened)
+        except BaseException:
+            self.close()
+            raise
+        self._world = self.workspace.world()
+        self._compiler = Compiler(self.workspace, self._places, "\n".join(model.sources.values()))
+        self._jobs = Jobs(self.workspace)
+        self._converter = Converter(self._world, partial(_evaluate, self._compiler, self._jobs))
+        self._watchdog = watchdog()
+        self._calls = 0
+
+    def _open(self, model: Model) -> None:
+        workspace = self.workspace
+        workspace.setModelPath(str(model.path))
+        workspace.setModelType(jpype.JClass("org.nlogo.api.ModelTypeJ").NORMAL())
+        workspace.fileManager().handleModelChange()
+        try:
+            loader = workspace.getClass().getDeclaredMethod("loader")
+            loader.setAccessible(True)
+            workspace.openModel(loader.invoke(workspace).readModel(model.text, model.format).get(), False)
+        except jpype.JClass("org.nlogo.core.CompilerException") as error:
+            problem = self._places.compile_error(error)
+            if workspace.procedures().nonEmpty():
+                problem.message, problem.place = f"{problem.message} (in a plot of {model.path.name})", None
+            raise problem from None
+        except jpype.JException as error:
+            raise ModelFileError(
+                f"NetLogo {self.version} cannot open {model.path}: {error.getMessage()}"
+            ) from None
+
+    def command(self, code: str, inputs: Inputs = NO_INPUTS) -> bool:
+        return bool(self._run(code, inputs, False, False)[1].stopping)
+
+    def report(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> Value:
+        return self._converter.to_python(self._run(code, inputs, True, local)[0])
+
+    def report_array(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> NDArray[np.float64]:
+        return self._converter.to_array(self._run(code, inputs, True, local)[0])
+
+    def _run(self, code: str, inputs: Inputs, reports: bool, local: bool) -> tuple[Any, Any]:
+        self._require_open()
+        compiled = self._compiler.compile(code, tuple(inputs), reports)
+        output = self._output
+        output.claim()
+        self._calls += 1
+        if not self._calls % _TRIM_EVERY:
+            output.trim()
+        try:
+            call = compiled, [*map(self._converter.to_netlogo, inputs.values())], local
+            result: tuple[Any, Any] = self._watchdog.run(
+                self._jobs.run, call, self._world, self.deadline, output.trim
+            )
+        except jpype.JException as error:
+            raise self._places.run_error(error, compiled.source) from None
+        return result
+
+    def redefine(self, source: str, first_line: int = 1) -> None:
+        self._require_open()
+        self._compiler.redefine(source, first_line)
+
+    def random_state(self) -> tuple[int, ...]:
+        _, _, _, position, gaussian, pending, *words = str(self._world.mainRNG().save()).split()
+        bits = struct.unpack("<Q", struct.pack("<d", float(gaussian)))[0] if pending == "true" else -1
+        return (*[int(word) % 2**32 for word in words], int(position), bits)
+
+    def take_output(self) -> str:
+        return self._output.take()
+
+    def close(self) -> None:
+        self._dispose()
+
+    def _require_open(self) -> None:
+        if not self._dispose.alive:
+            raise PybridgeError("This world is closed.")
+
+
+def _has_marked_include(model: Model) -> bool:
+    includes = list(model.sources)[1:]
+    return any((model.path.parent / name).read_bytes().startswith(codecs.BOM_UTF8) for name in includes)
+
+
+def _evaluate(compiler: Compiler, jobs: Jobs, code: str, inputs: dict[str, Any]) -> Any:
+    return jobs.run((compiler.compile(code, tuple(inputs), True), [*inputs.values()], False))[0]
+
+
+def _dispose(workspace: Any) -> None:
+    if jpype.isJVMStarted():
+        workspace.fileManager().closeAllFiles()
+        workspace.dispose()

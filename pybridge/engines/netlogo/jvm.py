@@ -1,0 +1,131 @@
+"""The process's one Java machine, and NetLogo workspaces in it."""
+
+import os
+import threading
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import jpype
+import jpype.config
+
+from pybridge.engines.netlogo.installation import (
+    HOW_TO_INSTALL,
+    Installation,
+    chosen_installation,
+    find_installation,
+    read_installation,
+)
+from pybridge.engines.netlogo.java import find_java, java_options
+from pybridge.errors import InstallationError
+from pybridge.language.model import Model
+
+_IN_PROCESS = (
+    "-Xrs",  # Signals stay with Python.
+    "-Xss8m",  # As deep as NetLogo's own thread. Java also trims Python's main stack to this size.
+    "-Xms64m",
+    "-XX:+UseSerialGC",  # The least memory and no extra threads, which suits one worker for each core.
+    "-XX:-UsePerfData",
+)
+
+
+@dataclass(frozen=True)
+class _Machine:
+    installation: Installation
+    process: int
+
+
+_machine: _Machine | None = None
+_starting = threading.Lock()
+
+
+def start(model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect: int | None) -> Installation:
+    """Start Java with the NetLogo that suits `model`, unless it runs already. Reports which NetLogo runs."""
+    global _machine
+    with _starting:
+        if _machine is None and jpype.isJVMStarted():
+            _machine = _Machine(_adopt(), os.getpid())
+        if _machine is None:
+            installation = find_installation(dialect or model.dialect, home)
+            check_suits(installation, model, dialect)
+            _launch(installation, gui)
+            _machine = _Machine(installation, os.getpid())
+    running = _machine.installation
+    if _machine.process != os.getpid():
+        raise InstallationError(
+            "This process was forked after Java had started, and Java would hang in it. "
+            'Start workers with multiprocessing.get_context("spawn").'
+        )
+    chosen = chosen_installation(home)
+    if chosen and chosen.jar.resolve() != running.jar.resolve():
+        raise InstallationError(
+            f"NetLogo {running.version} from {running.home} already runs in this process, and Java cannot be "
+            f"restarted. Use a new process for the one in {chosen.home}."
+        )
+    check_suits(running, model, dialect)
+    return running
+
+
+def check_suits(installation: Installation, model: Model, dialect: int | None = None) -> None:
+    wanted = 7 if model.format == "nlogox" else dialect
+    if wanted not in (None, installation.dialect):
+        mend = "A process can run only one NetLogo, so use a new process." if _machine else HOW_TO_INSTALL
+        raise InstallationError(
+            f"{model.path.name} needs NetLogo {wanted}, and {installation.home} is {installation.version}. "
+            + mend.replace("install-netlogo", f"install-netlogo --version {wanted}")
+        )
+
+
+def _launch(installation: Installation, gui: bool) -> None:
+    java = find_java(installation)
+    spec = find_spec("pynetlogo")
+    assert spec and spec.origin
+    # Only these two jars: pyNetLogo would add every extension's too, and their libraries clash with NetLogo's.
+    jars = [installation.jar, Path(spec.origin).parent / "java" / "netlogolink.jar"]
+    jpype.config.destroy_jvm = False  # Else Python waits for NetLogo's threads for ever as it exits.
+    try:
+        jpype.startJVM(
+            *_IN_PROCESS,
+            *java_options(installation, gui),
+            jvmpath=java.library,
+            classpath=jars,
+            interrupt=False,
+        )
+    except (OSError, RuntimeError) as error:
+        raise InstallationError(f"The Java in {java.home} did not start: {error}") from None
+    system = jpype.JClass("java.lang.System")
+    system.setOut(system.err)  # What extensions print must not mix with results.
+
+
+def _adopt() -> Installation:
+    """The NetLogo in a Java that other code started, such as pyNetLogo's."""
+    try:
+        source = jpype.JClass("org.nlogo.api.Version").class_.getProtectionDomain().getCodeSource()
+        jar = Path(str(jpype.JClass("java.io.File")(source.getLocation().toURI()).getPath()))
+    except TypeError:
+        jar = None
+    if jar is None or (installation := read_installation(jar.parent)) is None:
+        raise InstallationError("Java already runs in this process without NetLogo. Load the model first.")
+    return installation
+
+
+def new_workspace(installation: Installation, gui: bool) -> Any:
+    """An empty workspace, made by pyNetLogo."""
+    from pynetlogo import NetLogoLink
+
+    link = NetLogoLink(
+        gui=gui, netlogo_home=str(installation.folder("extensions").parent), jvm_path="running"
+    )
+    workspace = private_field(link.link, "workspace").get(link.link)
+    return workspace.workspace() if gui else workspace
+
+
+def private_field(owner: Any, name: str) -> Any:
+    field = owner.getClass().getDeclaredField(name)
+    field.setAccessible(True)
+    return field
+
+
+def scala_object(name: str) -> Any:
+    return getattr(jpype.JClass(f"{name}$"), "MODULE$")
