@@ -138,6 +138,8 @@ to play-round
       set water-reaching flow
       set extraction extraction-rule
       set flow flow - extraction
+      set total-invested total-invested + investment
+      set total-extracted total-extracted + extraction
       update-expectations
     ]
   ]
@@ -482,12 +484,6 @@ end
 
 to record-round
   set round-totals replace-item rounds-played round-totals (item rounds-played round-totals + total-investment)
-  foreach canal [ member ->
-    ask member [
-      set total-invested total-invested + investment
-      set total-extracted total-extracted + extraction
-    ]
-  ]
   if total-investment > 0 [ set investment-gini-total investment-gini-total + gini investments ]
   let extractions map [ member -> [ extraction ] of member ] canal
   if sum extractions > 0 [
