@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from pybridge.errors import Place
+
+if TYPE_CHECKING:
+    from pybridge.language.names import Symbol
 
 Constant: TypeAlias = "float | bool | str | tuple[Constant, ...] | None"
 Scope: TypeAlias = Literal["observer", "turtle", "patch", "link", "turtle-or-link", "breed", "link-breed"]
@@ -48,6 +51,10 @@ class Block(Node):
     """Commands in square brackets."""
 
     body: list[Node]
+    agents: str = "OTPL"
+    """Who may run all of it, written as for `Procedure.agents`."""
+    steps: tuple[str, ...] = ()
+    """Who may run each command. NetLogo checks this as it reaches the command, not on entering the block."""
 
 
 @dataclass(eq=False, slots=True)
@@ -55,6 +62,7 @@ class ReporterBlock(Node):
     """A reporter in square brackets, as `with` and `of` take."""
 
     body: Node
+    agents: str = "OTPL"
 
 
 @dataclass(eq=False, slots=True)
@@ -65,6 +73,7 @@ class Lambda(Node):
     body: Node
     source: str
     """What NetLogo prints after "anonymous reporter: "."""
+    agents: str = "OTPL"
 
 
 @dataclass(eq=False, slots=True)
@@ -139,3 +148,5 @@ class Program:
     breeds: dict[str, Breed] = field(default_factory=dict)
     link_breeds: dict[str, Breed] = field(default_factory=dict)
     procedures: dict[str, Procedure] = field(default_factory=dict)
+    names: dict[str, Symbol] = field(default_factory=dict, repr=False, compare=False)
+    """What each name means here, primitives included, for parsing more code against this program."""
