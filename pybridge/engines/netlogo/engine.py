@@ -1,5 +1,6 @@
 """The `netlogo` engine."""
 
+import atexit
 import codecs
 import os
 import struct
@@ -47,6 +48,7 @@ class NetLogoEngine(Engine):
         self.workspace = jvm.new_workspace(self.installation, gui)
         """NetLogo's own workspace object, for what this interface does not cover."""
         self._dispose = weakref.finalize(self, _dispose, self.workspace)
+        atexit.register(self._dispose)  # While Java still runs, so that open files are written out.
         try:
             self._open(opened)
         except BaseException:
@@ -117,6 +119,7 @@ class NetLogoEngine(Engine):
         return self._output.take()
 
     def close(self) -> None:
+        atexit.unregister(self._dispose)
         self._dispose()
 
     def _require_open(self) -> None:

@@ -1,5 +1,6 @@
 """The process's one Java machine, and NetLogo workspaces in it."""
 
+import atexit
 import os
 import threading
 from dataclasses import dataclass
@@ -94,6 +95,8 @@ def _launch(installation: Installation, gui: bool) -> None:
         )
     except (OSError, RuntimeError) as error:
         raise InstallationError(f"The Java in {java.home} did not start: {error}") from None
+    # This thread calls into Python, which aborts the process once Python has begun to shut down.
+    atexit.register(jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop)
     system = jpype.JClass("java.lang.System")
     system.setOut(system.err)  # What extensions print must not mix with results.
 
