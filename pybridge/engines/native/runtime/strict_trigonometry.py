@@ -98,10 +98,8 @@ def shifted_sin(angle: float, shift: int) -> float:
         return NOT_A_NUMBER
     rest = scratch(float, 2)
     turns = quarter_turns(angle, rest) + shift
-    if turns & 1 != 0:
-        value = small_cos(rest[0], rest[1])
-    else:
-        value = small_sin(rest[0], rest[1], rest[0] != angle)
+    head, tail = rest[0], rest[1]
+    value = small_cos(head, tail) if turns & 1 != 0 else small_sin(head, tail, head != angle)
     return from_bits(bits(value) ^ (turns >> 1 << 63))
 
 
