@@ -1,0 +1,145 @@
+"""A study: a simulation, the objective that scores it, and the rules to search among."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from pybridge.studies import Settings, Simulation, StudyError, StudyPath, find_study, read_study, suggestion
+
+Builtin: TypeAlias = Literal[
+    "arithmetic", "comparisons", "logic", "if-then-else", "constants", "mix", "original"
+]
+USUAL_BUILTINS: tuple[Builtin, ...] = get_args(Builtin)[:5]
+MAX_RULE_SIZE = 200
+ONLY_CASE = "all"
+
+
+def _american(goal: Any) -> Any:
+    return goal.lower().replace("ise", "ize") if isinstance(goal, str) else goal
+
+
+class Objective(Settings):
+    """A function, or a file of observations whose further settings `evolution.observations` checks."""
+
+    model_config = ConfigDict(extra="allow")
+
+    goal: Annotated[Literal["maximize", "minimize"], BeforeValidator(_american)]
+    function: Callable[..., Any] | str | None = None
+    """The function, or "file.py:name"."""
+    vectorized: bool = False
+    observations: str | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.function is None) == (self.observations is None):
+            raise ValueError("give either `function` or `observations`")
+        if self.function is not None and self.model_extra:
+            key = next(iter(self.model_extra))
+            raise ValueError(f'"{key}" is not a setting. {suggestion(key, list(type(self).model_fields))}')
+        return self
+
+    @property
+    def sign(self) -> int:
+        """1 if a higher fitness is better, else -1."""
+        return 1 if self.goal == "maximize" else -1
+
+
+class Term(Settings):
+    """A factor written in the study as NetLogo code. `{0}`, `{1}` stand for its parameters."""
+
+    code: str
+    type: str = "number"
+    parameters: list[str] = []
+    deterministic: bool = False
+
+
+def _term(term: Any) -> Any:
+    return {"code": term} if isinstance(term, str) else term
+
+
+class GrammarSettings(Settings):
+    """Which decisions evolve, and what the search may build them from. None means all that are annotated."""
+
+    sites: list[str] | None = None
+    factors: list[str] | None = None
+    exclude: list[str] = []
+    builtins: list[Builtin] | None = None
+    constants: dict[str, tuple[float, float]] = {}
+    """For a type, the range of its numeric constants."""
+    terms: dict[str, Annotated[Term, BeforeValidator(_term)]] = {}
+    aliases: dict[str, str] = {}
+    mix_by: str | None = None
+    """A reporter of the agent's own fixed number in [0, 1), by which `mix` assigns it a rule."""
+
+
+class SearchSettings(Settings):
+    """The genetic program. The search ends at the first budget reached: generations, rules or minutes."""
+
+    population: int = Field(100, ge=2, le=100_000)
+    generations: int | None = Field(None, ge=0)
+    rules: int | None = Field(None, ge=1)
+    minutes: float | None = Field(None, gt=0)
+    runs: int = Field(1, ge=1, le=1000)
+    elites: int = Field(5, ge=1)
+    tournament: int = Field(4, ge=1)
+    crossover: float = Field(0.5, ge=0, le=1)
+    max_size: int = Field(25, ge=1, le=MAX_RULE_SIZE)
+    replicates: int | None = Field(None, ge=1)
+    """The most that a rule gets during the search. None takes the study's."""
+    racing: bool = True
+    first_replicates: int = Field(4, ge=1)
+    finalists: int = Field(10, ge=1)
+    final_replicates: int | None = Field(None, ge=2)
+    strategy: Literal["evolution", "random"] = "evolution"
+
+
+class Study(Simulation):
+    """Everything that a study.toml says. In Python, `objective` may be a function, with `goal` beside it."""
+
+    objective: Objective
+    replicates: int = Field(10, ge=1, le=1_000_000)
+    time_limit: float | None = Field(None, gt=0)
+    """Seconds for one run of the model."""
+    baselines: list[str] = ["original"]
+    grammar: GrammarSettings = Field(default_factory=GrammarSettings)
+    search: SearchSettings = Field(default_factory=SearchSettings)
+
+    def __init__(self, /, **data: Any) -> None:
+        if callable(data.get("objective")):
+            beside = {key: data.pop(key) for key in ("goal", "vectorized") if key in data}
+            data["objective"] = {"function": data["objective"], **beside}
+        super().__init__(**data)
+
+    @model_validator(mode="after")
+    def _can_be_scored(self) -> Self:
+        if not self.reporters:
+            raise ValueError("reporters: name at least one, for the objective to score")
+        if not self.case_names():
+            raise ValueError("cases: all are held out, which leaves none to search on")
+        return self
+
+    def case_names(self, held_out: bool = False) -> tuple[str, ...]:
+        """The cases that are searched on, or those held out. A study without cases has one, "all"."""
+        if not self.cases:
+            return () if held_out else (ONLY_CASE,)
+        return tuple(name for name, case in self.cases.items() if case.held_out == held_out)
+
+    def holding_out(self, names: Iterable[str]) -> Self:
+        """A copy in which exactly these cases are kept from the search."""
+        names = [names] if isinstance(names, str) else list(names)
+        for name in names:
+            if name not in self.cases:
+                raise StudyError(f'The study has no case "{name}". {suggestion(name, self.cases)}')
+        return self.replace(cases={n: case.replace(held_out=n in names) for n, case in self.cases.items()})
+
+
+def load_study(study: Study | StudyPath) -> Study:
+    """Read a study from a file, a folder with a study.toml, or a shipped name."""
+    if isinstance(study, Study):
+        return study
+    table = read_study(study)
+    try:
+        return Study(**table)
+    except StudyError as error:
+        raise StudyError(f"{find_study(study)} has mistakes:\n{error}") from None
