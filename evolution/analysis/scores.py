@@ -1,0 +1,123 @@
+"""Rules with their fitness and presences: what the analysis starts from, and EMD's FactorScores.csv."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from evolution.analysis.presence import presence_in
+from evolution.rules import Node, Rule, Symbol
+from pybridge.tables import TableError, read_table, write_frame
+
+LEADING_COLUMNS = ["Run", "Gen", "Rule", "Fitness"]
+MAX_INTERACTIONS = 50
+MAX_FACTORS = 500
+
+_WORD = re.compile(r"[^\s(),;]+")
+_NUMBER = re.compile(r"[-+.\d_e]*\d")
+
+
+@dataclass(frozen=True)
+class FactorScores:
+    """`table` has EMD's columns: Run, Gen, Rule, Fitness, then the presence of each factor and interaction."""
+
+    table: pd.DataFrame
+    equivalence: Sequence[Hashable]
+    """For each row, a value that equivalent rules share."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The names that formulas give to columns, where they differ."""
+
+    @property
+    def factors(self) -> list[str]:
+        return [column for column in self.table.columns[len(LEADING_COLUMNS) :] if "(" not in column]
+
+    @property
+    def interactions(self) -> list[str]:
+        return [column for column in self.table.columns[len(LEADING_COLUMNS) :] if "(" in column]
+
+    def label(self, column: str) -> str:
+        return self.labels.get(column, column)
+
+    def distinct(self) -> pd.DataFrame:
+        """A row for each rule, with its mean fitness, its `Evaluations` and its `Group` of equivalent rules."""
+        table = self.table.assign(Group=pd.factorize(pd.Series(self.equivalence))[0])
+        fitness = table.groupby("Rule")["Fitness"]
+        table = table.assign(Fitness=fitness.transform("mean"), Evaluations=fitness.transform("size"))
+        return table.drop_duplicates("Rule", ignore_index=True)
+
+    def to_csv(self, path: str | Path) -> None:
+        write_frame(path, self.table)
+
+
+def read_factor_scores(path: str | Path) -> FactorScores:
+    """Read a file that EMD or `FactorScores.to_csv` wrote. Rows without a fitness are left out.
+
+    With no grammar to ask, rules count as equivalent when all their presences are equal.
+    """
+    source = read_table(path, ["Rule", "Fitness"])
+    leading = [name.lower() for name in LEADING_COLUMNS]
+    columns = [name for name in source.columns if name and name.lower() not in leading]
+    if not columns:
+        raise TableError(f"{source.path.name} has no columns of factor presence beside Rule and Fitness.")
+    if len(columns) > MAX_FACTORS:
+        raise TableError(f"{source.path.name} has {len(columns)} presence columns. The limit is {MAX_FACTORS}.")
+    # EMD leaves an interaction's cell empty in the rules that lack it.
+    presence = {name: source.numbers(name, allow_empty="(" in name) for name in columns}
+    table = pd.DataFrame(
+        {
+            **{name: source.numbers(name) if name in source else 0 for name in ("Run", "Gen")},
+            "Rule": source.texts("Rule"),
+            "Fitness": source.numbers("Fitness", allow_empty=True),
+            **{name.lower(): np.nan_to_num(values) for name, values in presence.items()},
+        }
+    ).dropna(subset="Fitness", ignore_index=True)
+    if table.empty:
+        raise TableError(f"{source.path.name} has no row with a fitness.")
+    return FactorScores(table, list(map(tuple, table.iloc[:, len(LEADING_COLUMNS) :].to_numpy())))
+
+
+def tabulate(rules: Sequence[Rule], scored: pd.DataFrame, factors: Iterable[Symbol]) -> FactorScores:
+    """`scored` gives each rule's run, generation, fitness and key. The commonest interactions get columns."""
+    presences = [presence_in(rule) for rule in rules]
+    terms = Counter(term for presence in presences for term in presence.interactions)
+    columns: dict[str, object] = {
+        "Run": scored["run"].to_numpy(),
+        "Gen": scored["generation"].to_numpy(),
+        "Rule": [rule.emd() for rule in rules],
+        "Fitness": scored["fitness"].to_numpy(),
+    }
+    labels = {}
+    for factor in factors:
+        name = _column(factor.key)
+        columns[name] = np.array([presence.factors.get(factor, 0) for presence in presences])
+        labels[name] = factor.name
+    holders = {term: np.zeros(len(rules), int) for term, _ in terms.most_common(MAX_INTERACTIONS)}
+    for row, presence in enumerate(presences):
+        for term, count in presence.interactions.items():
+            if term in holders:
+                holders[term][row] = count
+    for term, counts in holders.items():
+        columns[_call(term)], labels[_call(term)] = counts, str(term)
+    return FactorScores(pd.DataFrame(columns), scored["key"].tolist(), labels)
+
+
+def count_names(rules: Iterable[str]) -> pd.DataFrame:
+    """How often each factor and operator occurs in each rule, whatever its sign, by its column's name."""
+    counts = [Counter(_WORD.findall(_column(rule))) for rule in rules]
+    holders = Counter(name for count in counts for name in count)
+    names = sorted(name for name, _ in holders.most_common(MAX_FACTORS) if not _NUMBER.fullmatch(name))
+    return pd.DataFrame({name: [count.get(name, 0) for count in counts] for name in names})
+
+
+def _column(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def _call(node: Node) -> str:
+    """An interaction's column name, in EMD's form: `multiply(rand, util)`."""
+    name = node.label if node.value is not None else _column(node.symbol.key)
+    return f"{name}({', '.join(map(_call, node.args))})" if node.args else name
