@@ -16,7 +16,7 @@ from pybridge.errors import (
 from pybridge.values import AgentSet, Link, Opaque, Patch, Turtle
 
 if TYPE_CHECKING:
-    from pybridge.loading import load
+    from pybridge.loading import load, open_gui
     from pybridge.parameters import ParameterError
     from pybridge.world import World
 
@@ -38,10 +38,11 @@ __all__ = [
     "UnsupportedError",
     "World",
     "load",
+    "open_gui",
 ]
 
 # Imported on first use, so that `pybridge --help` loads neither NumPy nor the parser.
-_LAZY = {"load": "loading", "ParameterError": "parameters", "World": "world"}
+_LAZY = {"load": "loading", "open_gui": "loading", "ParameterError": "parameters", "World": "world"}
 
 
 def __getattr__(name: str) -> object:

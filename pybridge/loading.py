@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from os import PathLike
+from pathlib import Path
 
 from pybridge.engines.base import Engine
 from pybridge.errors import InstallationError, PybridgeError, UnsupportedError
@@ -42,6 +43,16 @@ def load(
         world.close()
         raise
     return world
+
+
+def open_gui(model: str | PathLike[str], *, netlogo_home: str | PathLike[str] | None = None) -> None:
+    """Open a model file, or a study's model, in NetLogo. Quitting NetLogo ends this process too."""
+    from pybridge.engines.netlogo.window import show
+    from pybridge.studies import load_simulation
+
+    path = Path(model)
+    is_model = path.suffix.lower().startswith(".nlogo")
+    show(read_model(path) if is_model else load_simulation(path).netlogo_model, netlogo_home)
 
 
 def _start(

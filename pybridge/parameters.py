@@ -1,6 +1,7 @@
 """A world's parameters: set as values, kept from run to run, and never lost in silence."""
 
 import re
+import reprlib
 from collections.abc import Iterable, Mapping
 
 from pybridge.engines.base import Engine
@@ -72,7 +73,7 @@ class Parameters:
         except CompileError:
             raise ParameterError("\n".join(self._unknown(named))) from None
         except RunError as error:
-            raise ParameterError(error.message) from None
+            raise ParameterError(f"Cannot set {self._refused(named)}: {error.message}") from None
         self.globals |= self._read([name for name in named if name not in self._initial])
         for name in named:
             self._drift.pop(name, None)
@@ -83,7 +84,7 @@ class Parameters:
         self._write(self._initial)
 
     def begin_run(self) -> dict[str, Value]:
-        """Undo what the last run did to the widgets, but not what the user did since. Reports their values."""
+        """Undo what the last run did to the widgets, but not what the user did since. Reports them all."""
         self._write(self.globals)
         now = self.read()
         undo = {name: before for name, (before, after) in self._drift.items() if now[name] == after}
@@ -100,9 +101,9 @@ class Parameters:
             for name in lost:
                 del self.globals[name]
             raise ParameterError(
-                f"`{setup}` reset {', '.join(lost)}, so the value that was set is lost: clear-all clears every "
-                "global but those of sliders, switches, choosers and input boxes. Give the variable such a "
-                "widget, or set it after setup."
+                f"`{setup}` reset {', '.join(lost)}, so the value that was set is lost: clear-all clears "
+                "every global but those of sliders, switches, choosers and input boxes. Give the variable "
+                "such a widget, or set it after setup."
             )
 
     def _read(self, names: list[str]) -> dict[str, Value]:
@@ -124,3 +125,12 @@ class Parameters:
             except CompileError:
                 problems.append(f'The model has no parameter called "{name}".{suggest(name, self._initial)}')
         return problems
+
+    def _refused(self, values: Mapping[str, object]) -> str:
+        """The first of the settings that fails."""
+        for name, value in values.items():
+            try:
+                self._write({name: value})
+            except RunError:
+                return f"{name} to {reprlib.repr(value)}"
+        return ", ".join(values)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from pybridge.clearing import Clearing
 from pybridge.errors import PybridgeError
 from pybridge.language.annotations import read_annotations
 from pybridge.parameters import Parameters
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from pybridge.values import Value
 
 _CLEARS = re.compile(r"(?<![^\s\[(])(setup|clear-all|ca|clear-globals)(?![^\s\])])", re.IGNORECASE)
-_DIMENSIONS = "(list min-pxcor max-pxcor min-pycor max-pycor)"
 
 
 class World:
@@ -95,11 +95,11 @@ class World:
 
     @property
     def parameters(self) -> dict[str, Value]:
-        """The present value of each slider, switch, chooser and input box, and of each global that was set."""
+        """The value of each slider, switch, chooser and input box, and of each global that was set."""
         return self._parameters.read()
 
     def set_parameters(self, values: Mapping[str, object]) -> None:
-        """Set widgets' variables. A plain global can be set too, but it is an error if `setup` then clears it."""
+        """Set widgets' variables. A plain global can be set too, unless `setup` then clears it."""
         self._parameters.set(values)
         self._globals_unchecked = bool(self._parameters.globals)
 
@@ -115,7 +115,7 @@ class World:
 
     def reset(self) -> None:
         """Make the world as it was when the file was loaded, parameters included. Rules stay."""
-        self._clear()
+        self._clearing.clear()
         self._parameters.restore_initial()
         self._globals_unchecked = False
 
@@ -123,13 +123,9 @@ class World:
     def _annotations(self) -> Annotations:
         return read_annotations(self.model)
 
-    def _clear(self) -> None:
-        self.engine.command("file-close-all clear-all")
-        view = self.model.view
-        bounds = {"x0": view.min_pxcor, "x1": view.max_pxcor, "y0": view.min_pycor, "y1": view.max_pycor}
-        if self.engine.report(_DIMENSIONS) != list(bounds.values()):
-            inputs = {f"pybridge-{name}": value for name, value in bounds.items()}
-            self.engine.command(f"resize-world {' '.join(inputs)}", inputs)
+    @cached_property
+    def _clearing(self) -> Clearing:
+        return Clearing(self.model, self.engine)
 
     def _check_globals(self, setup: str) -> None:
         self._globals_unchecked = False
@@ -138,7 +134,7 @@ class World:
     # Runs
 
     def setup(self, code: str = "setup", seed: int | None = None) -> None:
-        """Seed the generator and run `code`. Raises `ParameterError` if that clears a global that was set."""
+        """Seed the generator and run `code`. Raises `ParameterError` if it clears a global that was set."""
         if seed is not None:
             self.engine.command("random-seed pybridge-seed", {"pybridge-seed": seed})
         self.engine.command(code)
@@ -152,7 +148,7 @@ class World:
         reporters: str | Iterable[str] = (),
         seed: int | None = None,
     ) -> pd.DataFrame:
-        """Set up a cleared world, run `go` up to `ticks` times, and report a row for the start and each step.
+        """Clear the world, set it up, and run `go` up to `ticks` times: a row for the start and each step.
 
         The columns are `tick` and each reporter. The rows end when the model stops. Each run starts alike,
         with the parameters that were set, whatever an earlier run did to them.
@@ -169,7 +165,7 @@ class World:
         seed: int | None = None,
     ) -> Generator[list[Value], None, None]:
         """`run`, yielding each row as a list as soon as it is measured."""
-        self._clear()
+        self._clearing.clear()
         before = self._parameters.begin_run()
         try:
             self.setup(setup, seed)
@@ -177,7 +173,8 @@ class World:
         finally:
             # Also after a time limit, or the next run would inherit this one's changes.
             deadline, self.engine.deadline = self.engine.deadline, None
-            self._parameters.end_run(before)
+            with suppress(PybridgeError):  # The world may have been closed before the last row was read.
+                self._parameters.end_run(before)
             self.engine.deadline = deadline
 
     def step(
@@ -190,7 +187,7 @@ class World:
         go: str = "go",
         ticks: int = 1,
     ) -> Decisions:
-        """Each tick, read the agents' `senses` as one array, set `action` to what `policy` decides, and `go`."""
+        """Each tick, read the agents' `senses` as an array, set `action` as `policy` decides, and `go`."""
         from pybridge.learning.injection import step
 
         return step(self.engine, policy, agents=agents, senses=senses, action=action, go=go, ticks=ticks)
@@ -198,7 +195,7 @@ class World:
     # Agents as tables
 
     def agent_report(self, agents: str, variables: str | Iterable[str] = ()) -> pd.DataFrame:
-        """A row for each agent, sorted: its who (or pxcor and pycor, or end1 and end2), then each reporter."""
+        """A row for each agent, sorted: who (or pxcor and pycor, or end1 and end2), then each reporter."""
         from pybridge.agent_tables import read_agents
 
         return read_agents(self.engine, agents, column_names(variables))
@@ -240,7 +237,7 @@ class World:
     def report_while(
         self, netlogo_reporter: str, condition: str, command: str = "go", max_seconds: float | None = 10
     ) -> list[Any]:
-        """The reporter's value after each `command`, while `condition` holds and the model has not stopped."""
+        """The reporter's value after each `command`, until `condition` fails or the model stops."""
         values = []
         with self.time_limit(max_seconds or None):
             while self.measure(f"not not ({condition}\n)") and not self.command(command):

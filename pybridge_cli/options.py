@@ -42,7 +42,7 @@ def note(message: str) -> None:
 def progress(
     description: str, total: float | None = None, *, in_bytes: bool = False
 ) -> Iterator[Callable[..., None]]:
-    """Show a bar on a terminal, and yield `update(advance=1)` or `update(completed=, total=, description=)`."""
+    """Show a bar on a terminal. Yields `update(advance=1)`, which also takes `completed` and `total`."""
     if not sys.stderr.isatty():
         yield lambda **_: None
         return

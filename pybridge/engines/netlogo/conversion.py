@@ -19,7 +19,10 @@ _INTO_ROWS = (
     "map [pybridge-at -> sublist pybridge-flat pybridge-at (pybridge-at + pybridge-width)] "
     "(range 0 (length pybridge-flat) pybridge-width)"
 )
-_BOOLEANS_AS_NUMBERS = "map [pybridge-x -> (ifelse-value pybridge-x = true [1] pybridge-x = false [0] [pybridge-x])] pybridge-flat"
+_BOOLEANS_AS_NUMBERS = (
+    "map [pybridge-x -> (ifelse-value pybridge-x = true [1] pybridge-x = false [0] [pybridge-x])] "
+    "pybridge-flat"
+)
 _NOT_AN_ARRAY = "Expected a list of numbers, or a list of equally long lists of numbers."
 _FEW = 4
 """Up to this many values cross faster one by one."""

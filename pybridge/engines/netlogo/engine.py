@@ -5,6 +5,7 @@ import codecs
 import os
 import struct
 import weakref
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,10 +17,11 @@ from pybridge.engines.base import NO_INPUTS, Engine, Inputs
 from pybridge.engines.netlogo import jvm
 from pybridge.engines.netlogo.compiler import Compiler
 from pybridge.engines.netlogo.conversion import Converter
-from pybridge.engines.netlogo.jobs import Jobs
+from pybridge.engines.netlogo.jobs import Jobs, ShownJobs
 from pybridge.engines.netlogo.output import Output
 from pybridge.engines.netlogo.places import Places
 from pybridge.engines.netlogo.watchdog import watchdog
+from pybridge.engines.netlogo.window import Window, require_screen
 from pybridge.errors import ModelFileError, PybridgeError
 from pybridge.language.model import Model
 from pybridge.values import Value
@@ -40,29 +42,37 @@ class NetLogoEngine(Engine):
     ) -> None:
         # NetLogo reads includes from disk, and takes a byte-order mark for code.
         opened = model.inlined() if _has_marked_include(model) else model
+        if gui:
+            require_screen()
         self.installation = jvm.start(model, home, gui, dialect)
         self.version = self.installation.version
         self._places = Places(model, opened)
         self._output = Output()
         self._output.claim()
-        self.workspace = jvm.new_workspace(self.installation, gui)
-        """NetLogo's own workspace object, for what this interface does not cover."""
-        self._dispose = weakref.finalize(self, _dispose, self.workspace)
-        atexit.register(self._dispose)  # While Java still runs, so that open files are written out.
+        workspace = jvm.new_controllable(self.installation, gui=False)
         try:
-            self._open(opened)
+            # Even for the window, which would show a mistake in the code and not raise it.
+            self._open(workspace, opened)
         except BaseException:
-            self.close()
+            _dispose(workspace, workspace.dispose)
             raise
+        release = workspace.dispose
+        if gui:
+            release()
+            window = Window(self.installation, opened)
+            workspace, release = window.workspace, window.close
+        self.workspace = workspace
+        """NetLogo's own workspace object, for what this interface does not cover."""
+        self._dispose = weakref.finalize(self, _dispose, workspace, release)
+        atexit.register(self._dispose)  # While Java still runs, so that open files are written out.
         self._world = self.workspace.world()
         self._compiler = Compiler(self.workspace, self._places, "\n".join(model.sources.values()))
-        self._jobs = Jobs(self.workspace)
+        self._jobs = (ShownJobs if gui else Jobs)(self.workspace)
         self._converter = Converter(self._world, partial(_evaluate, self._compiler, self._jobs))
         self._watchdog = watchdog()
         self._calls = 0
 
-    def _open(self, model: Model) -> None:
-        workspace = self.workspace
+    def _open(self, workspace: Any, model: Model) -> None:
         workspace.setModelPath(str(model.path))
         workspace.setModelType(jpype.JClass("org.nlogo.api.ModelTypeJ").NORMAL())
         workspace.fileManager().handleModelChange()
@@ -136,7 +146,7 @@ def _evaluate(compiler: Compiler, jobs: Jobs, code: str, inputs: dict[str, Any])
     return jobs.run((compiler.compile(code, tuple(inputs), True), [*inputs.values()], False))[0]
 
 
-def _dispose(workspace: Any) -> None:
+def _dispose(workspace: Any, release: Callable[[], None]) -> None:
     if jpype.isJVMStarted():
         workspace.fileManager().closeAllFiles()
-        workspace.dispose()
+        release()

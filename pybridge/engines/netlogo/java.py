@@ -20,12 +20,8 @@ _RUNTIMES = (
     "NetLogo*.app/Contents/runtime/Contents/Home",
     "JRE/Contents/Home",
 )
-_LIBRARIES = (
-    "lib/server/libjvm.*",
-    "bin/server/jvm.dll",
-    "lib/*/server/libjvm.so",
-    "jre/lib/*/server/libjvm.so",
-)
+_LIBRARY = {"win32": "jvm.dll", "darwin": "libjvm.dylib"}.get(sys.platform, "libjvm.so")
+_LIBRARY_FOLDERS = ("lib/server", "bin/server", "lib/*/server", "jre/lib/*/server", "jre/bin/server")
 _OLDEST_FOR_JPYPE = 11
 # The processor's code in ELF, PE and Mach-O headers.
 _PROCESSORS = {
@@ -42,10 +38,6 @@ class Java:
     version: int | None
     processor: str | None
 
-    @property
-    def program(self) -> Path:
-        return self.home / "bin" / ("java.exe" if sys.platform == "win32" else "java")
-
 
 def find_java(installation: Installation) -> Java:
     """The installation's own Java if it suits, else that of JAVA_HOME, else the system's."""
@@ -61,9 +53,10 @@ def find_java(installation: Installation) -> Java:
         else:
             return java
     found = " ".join(dict.fromkeys(problems)) or "It has no Java of its own, and none was found elsewhere."
+    wanted = f"Java {oldest} or later" + (f" for {processor}" if processor else "")
     raise InstallationError(
-        f"NetLogo {installation.version} in {installation.home} needs Java {oldest} or later"
-        f"{f' for {processor}' if processor else ''}. {found} Install such a Java, and set JAVA_HOME to its folder."
+        f"NetLogo {installation.version} in {installation.home} needs {wanted}. {found} "
+        "Install such a Java, and set JAVA_HOME to its folder."
     )
 
 
@@ -72,8 +65,8 @@ def _candidates(installation: Installation) -> Iterator[Java]:
     if java_home := os.environ.get("JAVA_HOME"):
         homes.append(Path(java_home).expanduser())
     for home in homes:
-        for pattern in _LIBRARIES:
-            yield from (_describe(library) for library in home.glob(pattern) if library.is_file())
+        for folder in _LIBRARY_FOLDERS:
+            yield from map(_describe, home.glob(f"{folder}/{_LIBRARY}"))
     if library := _system_library():
         yield _describe(library)
 
@@ -130,7 +123,7 @@ def _oldest_version(installation: Installation) -> int:
 
 
 def java_options(installation: Installation, gui: bool) -> list[str]:
-    """What every Java that runs NetLogo is started with, in this process or on its own."""
+    """The memory limit, and what NetLogo's own launchers pass."""
     heap = os.environ.get("PYBRIDGE_JAVA_HEAP", "2g")
     if not re.fullmatch(r"[1-9]\d*[gG]|[1-9]\d{2,}[mM]", heap):
         raise InstallationError(f"PYBRIDGE_JAVA_HEAP must be a size such as 500m or 8g, not {heap!r}.")
@@ -138,7 +131,8 @@ def java_options(installation: Installation, gui: bool) -> list[str]:
         f"-Xmx{heap}",
         "-Dfile.encoding=UTF-8",
         f"-Djava.awt.headless={str(not gui).lower()}",
-        "-Dnetlogo.libraries.disabled=true",  # Else NetLogo goes online as it starts.
+        # Else NetLogo goes online for these as it starts.
+        *[f"-Dnetlogo.{news}.disabled=true" for news in ("libraries", "announcements")],
         *[f"-Dnetlogo.{name}.dir={installation.folder(name)}" for name in ("extensions", "models", "docs")],
     ]
     packages = ("java.base/java.lang", "java.desktop/sun.awt", "java.desktop/sun.java2d")

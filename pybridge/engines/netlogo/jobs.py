@@ -1,6 +1,7 @@
 """Run a compiled procedure as a job of the observer."""
 
 import time
+from contextlib import nullcontext
 from typing import Any
 
 import jpype
@@ -28,7 +29,7 @@ class Jobs:
         self._caller: Any = None
 
     def run(self, call: tuple[Compiled, list[Any], bool]) -> tuple[Any, Any]:
-        """Run code on its inputs, with a copy of the generator if asked. Reports the result and the context."""
+        """Run code on its inputs, on a copy of the generator if asked. Reports the result and context."""
         compiled, inputs, local = call
         procedure, workspace = compiled.procedure, self._workspace
         random = self._random.clone() if local else self._random
@@ -64,3 +65,14 @@ class Jobs:
         if isinstance(error, jpype.JException):
             raise error
         return job.result, context
+
+
+class ShownJobs(Jobs):
+    """Jobs in a workspace that the window shows."""
+
+    def run(self, call: tuple[Compiled, list[Any], bool]) -> tuple[Any, Any]:
+        # Monitors and the view read the world from other threads, whenever they get this lock.
+        with nullcontext() if call[0].concurrent else jpype.synchronized(self._workspace.world()):
+            result = super().run(call)
+        self._workspace.updateDisplay(False)
+        return result

@@ -82,7 +82,7 @@ def _launch(installation: Installation, gui: bool) -> None:
     java = find_java(installation)
     spec = find_spec("pynetlogo")
     assert spec and spec.origin
-    # Only these two jars: pyNetLogo would add every extension's too, and their libraries clash with NetLogo's.
+    # pyNetLogo would add every extension's jars too, and their libraries clash with NetLogo's.
     jars = [installation.jar, Path(spec.origin).parent / "java" / "netlogolink.jar"]
     jpype.config.destroy_jvm = False  # Else Python waits for NetLogo's threads for ever as it exits.
     try:
@@ -113,15 +113,13 @@ def _adopt() -> Installation:
     return installation
 
 
-def new_workspace(installation: Installation, gui: bool) -> Any:
-    """An empty workspace, made by pyNetLogo."""
+def new_controllable(installation: Installation, gui: bool) -> Any:
+    """An empty workspace, or with `gui` the application, which pyNetLogo keeps in a private field."""
     from pynetlogo import NetLogoLink
 
-    link = NetLogoLink(
-        gui=gui, netlogo_home=str(installation.folder("extensions").parent), jvm_path="running"
-    )
-    workspace = private_field(link.link, "workspace").get(link.link)
-    return workspace.workspace() if gui else workspace
+    home = installation.folder("extensions").parent
+    link = NetLogoLink(gui=gui, netlogo_home=str(home), jvm_path="already running").link
+    return private_field(link, "workspace").get(link)
 
 
 def private_field(owner: Any, name: str) -> Any:

@@ -123,7 +123,7 @@ class Watchdog:
 
 
 def _take_signals_from_jpype() -> None:
-    """JPype takes an interrupt of the thread that started Java for a Ctrl-C, and aborts if an error follows."""
+    """JPype takes an interrupt of the thread that started Java for Ctrl-C, and aborts on the next error."""
     field = jpype.JClass("org.jpype.JPypeSignal").class_.getDeclaredField("main")
     field.setAccessible(True)
     field.set(None, None)

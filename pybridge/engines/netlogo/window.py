@@ -1,0 +1,87 @@
+"""NetLogo's window, which a process can have once. It opens with its update checks and analytics off."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import jpype
+
+from pybridge.engines.netlogo import jvm
+from pybridge.engines.netlogo.installation import Installation, find_installation
+from pybridge.errors import InstallationError, PybridgeError
+from pybridge.language.model import Model
+
+
+def require_screen() -> None:
+    if sys.platform == "darwin":
+        raise InstallationError(
+            "On macOS, NetLogo's window cannot run inside Python. Use `pybridge gui` to look at a model."
+        )
+    if sys.platform != "win32" and not os.environ.get("DISPLAY"):
+        raise InstallationError("NetLogo's window needs a screen, and DISPLAY is not set.")
+
+
+@cache
+def _application(installation: Installation) -> Any:
+    screens = jpype.JClass("java.awt.GraphicsEnvironment")
+    try:
+        if screens.isHeadless():
+            raise InstallationError(
+                "NetLogo already runs without a window in this process. Pass gui=True to the first load."
+            )
+        screens.getLocalGraphicsEnvironment()
+    except jpype.JException as error:
+        raise InstallationError(f"NetLogo cannot open its window: {error.getMessage()}") from None
+    # NetLogo 7 otherwise asks for consent in a dialog, and sends the answer to its makers.
+    preferences = jpype.JClass("java.util.prefs.Preferences").userRoot().node("/org/nlogo/NetLogo")
+    if installation.dialect >= 7 and preferences.get("sendAnalytics", None) is None:
+        preferences.putBoolean("sendAnalytics", False)
+    jpype.JClass("java.lang.System").clearProperty("org.nlogo.preferHeadless")
+    return jvm.new_controllable(installation, gui=True)
+
+
+class Window:
+    _in_use = False
+
+    def __init__(self, installation: Installation, model: Model) -> None:
+        if Window._in_use:
+            raise PybridgeError("NetLogo's window already shows a world. Close that world first.")
+        self._app = app = _application(installation)
+        normal = jpype.JClass("org.nlogo.api.ModelTypeJ").NORMAL()
+        _on_event_thread(lambda: app.frame().setVisible(True))
+        _on_event_thread(lambda: app.openFromSource(model.text, str(model.path), normal))
+        self.workspace = app.workspace()
+        while self.workspace.jobManager.anyPrimaryJobs():  # The model's `startup` procedure.
+            time.sleep(0.01)
+        Window._in_use = True
+
+    def is_open(self) -> bool:
+        return bool(self._app.frame().isVisible())
+
+    def close(self) -> None:
+        _on_event_thread(lambda: self._app.frame().setVisible(False))
+        Window._in_use = False
+
+
+def _on_event_thread(work: Callable[[], object]) -> None:
+    jpype.JClass("java.awt.EventQueue").invokeAndWait(work)
+
+
+def show(model: Model, home: str | os.PathLike[str] | None = None) -> None:
+    """Open a model in NetLogo for the user to play with, and wait until NetLogo is closed."""
+    if sys.platform == "darwin":
+        installation = find_installation(model.dialect, home)
+        jvm.check_suits(installation, model)
+        program = installation.home / f"NetLogo {installation.version}.app"
+        if not program.exists():
+            raise InstallationError(f"{program} is missing. Install NetLogo's macOS image from netlogo.org.")
+        subprocess.run(["open", "-W", "-a", program, model.path], check=False)
+        return
+    require_screen()
+    window = Window(jvm.start(model, home, gui=True, dialect=None), model)
+    while window.is_open():
+        time.sleep(0.2)
