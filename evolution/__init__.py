@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evolution.objective import Fit, Outcomes, Series
+    from evolution.porting.porter import port
     from evolution.rules import Rule
     from evolution.study import Objective, Study, load_study
 
@@ -17,8 +18,9 @@ _MODULES = {
     "Series": "objective",
     "Study": "study",
     "load_study": "study",
+    "port": "porting.porter",
 }
-__all__ = ["Fit", "Objective", "Outcomes", "Rule", "Series", "Study", "load_study"]
+__all__ = ["Fit", "Objective", "Outcomes", "Rule", "Series", "Study", "load_study", "port"]
 
 
 def __getattr__(name: str) -> Any:

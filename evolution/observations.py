@@ -22,6 +22,8 @@ Distance: TypeAlias = Literal["rmse", "mse", "mae", "max", "relative", "wasserst
 TICK_COLUMNS = ("tick", "ticks", "step", "[step]")
 TIME_COLUMNS = ("time", "t", "round", "period", "generation", "year", "month", "week", "day", "date")
 """Names that suggest a time series, but do not say that the unit is the model's tick."""
+PLACEHOLDER = "placeholder.csv"
+"""The stand-in data that `port` writes when it is given none."""
 CALENDAR_YEAR = 1000
 """Times from here on are taken for calendar years, which need a `start`."""
 

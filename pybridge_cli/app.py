@@ -13,6 +13,7 @@ from pybridge import PybridgeError, __version__
 # start, so each keeps its heavy imports inside its function.
 COMMANDS = {
     "run": "run:run",
+    "port": "port:port",
     "gui": "gui:gui",
     "doctor": "doctor:doctor",
     "install-netlogo": "install:install",

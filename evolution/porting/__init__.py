@@ -1,0 +1,1 @@
+"""Make a study from a model that was written without one in mind."""

@@ -1,0 +1,158 @@
+"""Short runs of a model that show what its code alone cannot: which lines run, and what values they see."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from evolution.porting.decisions import Decision
+from evolution.porting.interface import PortError
+from pybridge import World, load
+from pybridge.errors import CompileError, RunError, TimeLimitError
+from pybridge.language.model import Model
+from pybridge.language.sources import paste_together
+from pybridge.recording import record
+from pybridge.values import Value
+
+SEED = 1
+SETUP_SECONDS = 300
+GO_SECONDS = 20
+SAMPLES_PER_TICK = 20
+
+# `pybridge-note` passes a decision's value on, and keeps it with what each probe reports at that moment.
+# `clear-all` may empty the globals at any time. A probe that has failed once is not tried again.
+_NOTES = """
+globals [ pybridge-notes pybridge-failed ]
+
+to-report pybridge-note [ pybridge-id pybridge-probes pybridge-value ]
+  if not is-list? pybridge-notes [ set pybridge-notes n-values DECISIONS [ [] ] ]
+  if not is-list? pybridge-failed [ set pybridge-failed [] ]
+  if length item pybridge-id pybridge-notes < SAMPLES [
+    let pybridge-row fput pybridge-plain pybridge-value n-values length pybridge-probes [ pybridge-index ->
+      pybridge-try pybridge-index item pybridge-index pybridge-probes
+    ]
+    if is-list? pybridge-notes [
+      let pybridge-rows lput pybridge-row item pybridge-id pybridge-notes
+      set pybridge-notes replace-item pybridge-id pybridge-notes pybridge-rows
+    ]
+  ]
+  report pybridge-value
+end
+
+to-report pybridge-try [ pybridge-index pybridge-probe ]
+  let pybridge-value nobody
+  if not member? pybridge-index pybridge-failed [
+    carefully [ set pybridge-value pybridge-plain runresult pybridge-probe ] [ ]
+    if pybridge-value = nobody [ set pybridge-failed lput pybridge-index pybridge-failed ]
+  ]
+  report pybridge-value
+end
+
+to-report pybridge-plain [ pybridge-value ]
+  if is-number? pybridge-value or is-boolean? pybridge-value or is-string? pybridge-value [
+    report pybridge-value
+  ]
+  report nobody
+end
+"""
+
+
+def type_of(values: Sequence[Value]) -> str:
+    """The name of the type if all the values are numbers or all are booleans, else nothing."""
+    types = {type(value) for value in values}
+    return "number" if types == {float} else "boolean" if types == {bool} else ""
+
+
+@dataclass
+class Trial:
+    """One way of running a model, with a fixed seed."""
+
+    model: Model
+    engine: str
+    setup: str
+    go: str
+    ticks: int
+    parameters: Mapping[str, object]
+    engine_description: str = field(default="", init=False)
+
+    def measure(self, reporters: Sequence[str]) -> tuple[list[Value], dict[str, list[Value]]]:
+        """The ticks, and the values of each reporter that always gives a number or always a boolean.
+
+        If the model is slow, this lowers `ticks` to what it managed in `GO_SECONDS`.
+        """
+        ticks: list[Value] = []
+        values: dict[str, list[Value]] = {reporter: [] for reporter in reporters}
+        with load(self.model, self.engine, parameters=self.parameters) as world:
+            self.engine_description = world.describe_engine()
+            for tick in self._steps(world, may_lower_ticks=True):
+                row = {reporter: _measured(world, reporter) for reporter in values}
+                ticks.append(tick)
+                values = {key: own for key, own in values.items() if type_of([*own[:1], row[key]])}
+                for reporter, own in values.items():
+                    own.append(row[reporter])
+        return ticks, values
+
+    def watch(self, decisions: Sequence[Decision], probes: Sequence[str] = ()) -> list[list[list[Value]]]:
+        """For each decision, samples of its value followed by the value of each probe, or None.
+
+        A probe is NetLogo code for an anonymous reporter, or for a string of code.
+        """
+        rows: list[list[list[Value]]] = [[] for _ in decisions]
+        with load(self._instrumented(decisions, probes), self.engine, parameters=self.parameters) as world:
+            for _ in self._steps(world):
+                for own, new in zip(rows, world.report("pybridge-notes") or (), strict=False):
+                    own += new
+                world.command("set pybridge-notes 0")
+        return rows
+
+    def _steps(self, world: World, may_lower_ticks: bool = False) -> Iterator[Value]:
+        steps = -1
+        try:
+            with world.time_limit(SETUP_SECONDS):
+                world.setup(self.setup, SEED)
+            with world.time_limit(GO_SECONDS):
+                for steps, row in enumerate(record(world.engine, self.go, self.ticks, [])):  # noqa: B007
+                    # The caller's own measuring must not be cut off half way.
+                    deadline, world.engine.deadline = world.engine.deadline, None
+                    yield row[0]
+                    world.engine.deadline = deadline
+        except TimeLimitError:
+            if steps < 1 and may_lower_ticks:
+                command, limit = (self.setup, SETUP_SECONDS) if steps < 0 else (self.go, GO_SECONDS)
+                raise PortError(
+                    f"`{command}` took more than {limit} s, which is too slow for a search. "
+                    "Make the model smaller with --set, or name other commands with --setup and --go."
+                ) from None
+            if may_lower_ticks:
+                self.ticks = steps
+        except (CompileError, RunError) as error:
+            # Probes use up random numbers, so a watched run may meet an error that the plain run did not.
+            if may_lower_ticks:
+                command, option = (self.setup, "--setup") if steps < 0 else (self.go, "--go")
+                raise PortError(
+                    f"The model fails as it is, in `{command}`: {error}\n"
+                    f"Mend the model, set its parameters with --set, or name another command with {option}."
+                ) from None
+
+    def _instrumented(self, decisions: Sequence[Decision], probes: Sequence[str]) -> Model:
+        sources = []
+        for file, source in self.model.sources.items():
+            insertions = []
+            for index, decision in enumerate(decisions):
+                if decision.statement.file == file:
+                    start, end = decision.span
+                    insertions.append((start, -end, f" (pybridge-note {index} (list {' '.join(probes)}) ("))
+                    insertions.append((end, -len(source) - 1, "))"))
+            pieces, position = [], 0
+            for offset, _, text in sorted(insertions):
+                pieces += [source[position:offset], text]
+                position = offset
+            sources.append("".join(pieces) + source[position:])
+        notes = _NOTES.replace("DECISIONS", str(len(decisions))).replace("SAMPLES", str(SAMPLES_PER_TICK))
+        return self.model.with_code(paste_together([*sources, notes]))
+
+
+def _measured(world: World, reporter: str) -> Value:
+    with suppress(CompileError, RunError, TimeLimitError), world.time_limit(GO_SECONDS):
+        value: Value = world.measure(reporter)
+        return value
+    return None
