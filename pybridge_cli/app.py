@@ -13,6 +13,8 @@ from pybridge import PybridgeError, __version__
 # start, so each keeps its heavy imports inside its function.
 COMMANDS = {
     "run": "run:run",
+    "learn": "learn:learn",
+    "calibrate": "learn:calibrate",
     "port": "port:port",
     "gui": "gui:gui",
     "doctor": "doctor:doctor",

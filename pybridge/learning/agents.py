@@ -1,4 +1,4 @@
-"""The application phase: trained agents, who decide, answer what-if questions, and can be saved or exported."""
+"""The application phase: trained agents, who decide and answer what-if questions."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Deciders:
         return f"<{type(self).__name__}: {len(self)} of {self.study.netlogo_model.path.name}>"
 
     def utilities(self, identities: ArrayLike, senses: ArrayLike) -> Floats:
-        """What each agent expects of each action, given its row of senses. One identity serves for all rows."""
+        """What each agent expects of each action, given its row of senses. One identity serves for all."""
         sensed = np.ascontiguousarray(senses, float)
         if sensed.ndim != 2 or sensed.shape[1] != len(self.study.senses):
             raise PybridgeError(
@@ -87,7 +87,7 @@ class Deciders:
         return Decisions(last.who, last.senses[:, 1:], last.actions, last.stopped)
 
     def responses(self, situations: ArrayLike | None = None) -> pd.DataFrame:
-        """Every agent's action in every situation, with the columns agent, group, each sense and the action."""
+        """Each agent's action in each situation: the columns agent, group, each sense and the action."""
         import pandas as pd
 
         asked = self.situations if situations is None else np.asarray(situations, float)

@@ -51,8 +51,8 @@ def gather(
             break
         if idle > _MAX_IDLE_EPISODES:
             raise PybridgeError(
-                f"Agent {population.labels[held.argmin()]} has made no decision in {idle} episodes. Check that "
-                "`setup` always makes it, and that neither `until` nor `go` ends an episode at once."
+                f"Agent {population.labels[held.argmin()]} has made no decision in {idle} episodes. Check "
+                "that `setup` always makes it, and that neither `until` nor `go` ends an episode at once."
             )
     return memory
 
@@ -100,10 +100,11 @@ def _payoffs(game: Game, rows: Floats) -> Floats:
         payoffs[dead] = bounds[0] if bounds and study.death_payoff is None else study.death_payoff
     if bounds is None:
         return payoffs
-    scaled: Floats = (payoffs - bounds[0]) / (bounds[1] - bounds[0])
+    low, high = bounds
+    scaled: Floats = (payoffs - low) / (high - low)
     if len(outside := payoffs[np.abs(scaled - 0.5) > 0.5 + 1e-9]):
         raise PybridgeError(
-            f"A payoff of {outside[0]:g} lies outside min_payoff and max_payoff, {bounds[0]:g} to {bounds[1]:g}."
+            f"The payoff {outside[0]:g} is not within min_payoff to max_payoff, {low:g} to {high:g}."
         )
     return scaled
 

@@ -14,10 +14,10 @@ from pybridge.learning.study import LearningStudy
 
 _INFO = """## TRAINED NETWORKS
 
-In this copy of the model, the {agents} decide by neural networks that pybridge trained ({count} of them, in the \
-mode "{mode}", with seed {seed}). At the start of `{procedure}`, each predicts the utility of every action from \
-what it senses, and puts the best in `{action}`. The networks are at the end of the Code tab. They no longer \
-learn, so they do not adapt if you change the game.
+In this copy of the model, the {agents} decide by neural networks that pybridge trained ({count} of them, in \
+the mode "{mode}", with seed {seed}). At the start of `{procedure}`, each predicts the utility of every \
+action from what it senses, and puts the best in `{action}`. The networks are at the end of the Code tab. \
+They no longer learn, so they do not adapt if you change the game.
 
 """
 
@@ -37,7 +37,7 @@ def export_agents(agents: TrainedAgents, file: Path, overwrite: bool) -> Path:
 
 
 def standalone_model(agents: TrainedAgents) -> Model:
-    """The study's model, with its parameters in the widgets, and the networks deciding at each tick's start."""
+    """The study's model, with its parameters in the widgets and the networks deciding at each tick."""
     study = agents.study
     model = study.obedient_model().inlined()
     model = model.with_values({k: v for k, v in study.fixed_parameters().items() if k in model.controls})
@@ -76,8 +76,8 @@ def _host(study: LearningStudy, model: Model) -> Definition:
         if definition.name == name and not definition.reports and not definition.inputs:
             return definition
     raise PybridgeError(
-        f'The networks must be called from a procedure without inputs, and "{name}" is not one. Start `go` with '
-        "such a procedure, or name one in `decide`."
+        f'The networks must be called from a procedure without inputs, and "{name}" is not one. Start `go` '
+        "with such a procedure, or name one in `decide`."
     )
 
 
@@ -116,7 +116,7 @@ to-report network-scores  ; agent reporter
   let nn-utilities network-utilities network-senses
   let nn-worst min nn-utilities
   let nn-span max nn-utilities - nn-worst
-  report map [ nn-utility -> ifelse-value nn-span > 0 [ (nn-utility - nn-worst) / nn-span ] [ 0 ] ] nn-utilities
+  report map [ nn-value -> ifelse-value nn-span > 0 [ (nn-value - nn-worst) / nn-span ] [ 0 ] ] nn-utilities
 end
 
 to-report network-actions

@@ -24,7 +24,7 @@ _TINY = np.float32(1e-12)
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _forward(weights: Singles, x: Singles, active: Singles, out: Singles) -> None:
-    """Fill `active` (unit, sample) and `out` from `x` (input, sample). Samples are innermost, to vectorise."""
+    """Fill `active` (unit, sample) and `out` from `x` (input, sample). Inner loops are over samples."""
     inputs, hidden = x.shape[0], active.shape[0]
     out[:] = weights[-1]
     for unit in range(hidden):

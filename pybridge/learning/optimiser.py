@@ -1,4 +1,4 @@
-"""The baseline that the paper calls strict reinforcement learning: the argmax of the true expected utility."""
+"""The baseline of strict reinforcement learning: the argmax of the true expected utility."""
 
 from dataclasses import dataclass
 
@@ -37,11 +37,15 @@ class StrictOptimisers(Deciders):
         """The action in each situation of an agent with these personal values."""
         return [self.study.actions[choice] for choice in self.expected_utilities(values).argmax(axis=1)]
 
-    def _utilities(self, rows: Integers, senses: Floats) -> Floats:
+    def nearest_situations(self, senses: Floats) -> Integers:
         nearest = np.zeros(len(senses), np.int64)
         for name, sensed in zip(self.study.senses, senses.T, strict=True):
             levels = np.array(self.study.situations[name])
             nearest = nearest * len(levels) + np.abs(sensed[:, None] - levels).argmin(axis=1)
+        return nearest
+
+    def _utilities(self, rows: Integers, senses: Floats) -> Floats:
+        nearest = self.nearest_situations(senses)
         utilities = np.empty((len(senses), len(self.study.actions)))
         for row in np.unique(rows):
             expected = self.expected_utilities(

@@ -31,10 +31,10 @@ class Population:
         strangers = identities[self.identities[rows] != identities]
         if len(strangers):
             raise PybridgeError(
-                f"Agent {format_number(float(strangers[0]))} has no network, since it was not there after the "
-                "first setup. If agents are born, or their number varies, say which network each uses: set "
-                '`identity` to "0" for a shared one, to "who mod 10" for ten, or to a variable that offspring '
-                "inherit."
+                f"Agent {format_number(float(strangers[0]))} has no network, since it was not there after "
+                "the first setup. If agents are born, or their number varies, say which network each uses: "
+                'set `identity` to "0" for a shared one, to "who mod 10" for ten, or to a variable that '
+                "offspring inherit."
             )
         return rows
 

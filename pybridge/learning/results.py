@@ -11,6 +11,7 @@ from pybridge.errors import PybridgeError
 from pybridge.functions import import_function
 from pybridge.learning.agents import TrainedAgents
 from pybridge.learning.learner import Progress
+from pybridge.learning.optimiser import optimise
 from pybridge.learning.study import LearningStudy
 from pybridge.tables import fold, read_table, suggest, write_frame
 
@@ -26,11 +27,14 @@ def write_results(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    """Save the agents, with responses.csv, agents.csv and the figures that their study names."""
+    """Save the agents, responses.csv and agents.csv, and strict.csv and figures if the study has them."""
     folder, study = Path(folder).expanduser(), agents.study
     agents.save(folder, overwrite=overwrite)
     write_frame(folder / "responses.csv", agents.responses())
     write_frame(folder / "agents.csv", agents.summary())
+    if study.stage:
+        strict = optimise(study, seed=agents.provenance["seed"], engine=agents.provenance["engine"])
+        write_frame(folder / "strict.csv", strict.responses())
     if figures and study.figures:
         import_function(study.folder, study.figures)(agents, folder, progress)
 
@@ -46,9 +50,8 @@ def observed_responses(study: LearningStudy) -> pd.DataFrame:
     known = {fold(given.name): given.name for given in study.groups} or {"all": "all"}
     for name, line in zip(table.texts(group), table.lines, strict=True):
         if fold(name) not in known:
-            raise PybridgeError(
-                f'{study.observations}, line {line}: the study has no group "{name}".{suggest(name, known.values())}'
-            )
+            hint = suggest(name, known.values())
+            raise PybridgeError(f'{study.observations}, line {line}: the study has no group "{name}".{hint}')
     groups = [known[fold(name)] for name in table.texts(group)]
     return pd.DataFrame({group: groups} | {name: table.numbers(name) for name in numeric})
 

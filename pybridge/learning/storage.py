@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +20,7 @@ from pybridge.learning.training import Network
 FILE = "agents.npz"
 VERSION = 1
 MAX_BYTES = 2**31
+_RESULTS = (FILE, "responses.csv", "agents.csv", "strict.csv", "hybrid")
 # These name files beside the study, or hold code. Only training needs them.
 _NOT_KEPT = {"model", "folder", "files", "utility", "observations", "figures"}
 
@@ -28,16 +30,19 @@ def is_saved(path: str | Path) -> bool:
     return _file(path).suffix.lower() == ".npz" and _file(path).is_file()
 
 
-def refuse_if_saved(folder: Path) -> None:
-    if (folder / FILE).exists():
-        raise PybridgeError(
-            f"{folder} already holds trained agents. Choose another folder, or ask to overwrite."
-        )
+def free_folder(folder: Path | None, name: str = "", overwrite: bool = False) -> Path:
+    """`folder` if it may take trained agents. Without one, a new name under runs/."""
+    if folder is None:
+        numbered = (Path("runs", f"{name}-agents-{number}") for number in count(1))
+        folder = next(path for path in numbered if not path.exists())
+    folder = folder.expanduser()
+    if not overwrite and (found := [file for file in _RESULTS if (folder / file).exists()]):
+        raise PybridgeError(f"{folder} already holds {found[0]}. Choose another folder, or ask to overwrite.")
+    return folder
 
 
 def save_agents(agents: TrainedAgents, folder: Path, overwrite: bool) -> Path:
-    if not overwrite:
-        refuse_if_saved(folder)
+    folder = free_folder(folder, overwrite=overwrite)
     study, population, networks = agents.study, agents.population, agents.networks
     header = {
         "version": VERSION,

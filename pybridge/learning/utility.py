@@ -1,4 +1,4 @@
-"""What a tick is worth to an agent: the utility of Jäger and Reisinger (2022), and the social facts that it reads."""
+"""What a tick is worth: the utility of Jäger and Reisinger (2022), and the comparisons that it makes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
@@ -22,7 +22,7 @@ class Outcomes:
 
     own: Floats
     others: Floats
-    """The others' mean payoff, weighted by link strength if there are ties. NaN for an agent with no others."""
+    """The others' mean payoff, weighted by link strength if there are ties. NaN if it has no others."""
     gini: Floats
     """Of the agent's and the others' payoffs together."""
     senses: Floats

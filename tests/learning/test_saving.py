@@ -1,0 +1,66 @@
+import json
+
+import numpy as np
+import pytest
+
+import pybridge
+from pybridge import PybridgeError
+from pybridge.learning import learn, load_agents, load_study
+
+
+def test_saved_agents_load_again_and_are_not_overwritten(guessers, tmp_path):
+    file = guessers.save(tmp_path)
+    loaded, senses = load_agents(tmp_path), np.linspace(-1, 3, 9)[:, None]
+    assert np.array_equal(loaded.utilities(1, senses), guessers.utilities(1, senses))
+    assert loaded.summary().equals(guessers.summary()) and loaded.provenance == guessers.provenance
+    assert list(tmp_path.iterdir()) == [file]
+    with pytest.raises(PybridgeError, match="already holds"):
+        guessers.save(tmp_path)
+
+
+def test_damaged_foreign_and_newer_files_are_refused(guessers, tmp_path):
+    file = guessers.save(tmp_path)
+    whole, arrays = file.read_bytes(), dict(np.load(file))
+    newer = json.loads(arrays["header"].tobytes()) | {"version": 2}
+    for changes, message in [
+        ({"header": np.frombuffer(json.dumps(newer).encode(), np.uint8)}, "has version 2"),
+        ({"layers": arrays["layers"][:, 1:]}, "do not match"),
+        ({"layers": np.array([{}], object)}, "damaged"),
+    ]:
+        np.savez(file, **arrays | changes)
+        with pytest.raises(PybridgeError, match=message):
+            load_agents(file)
+    file.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(PybridgeError, match="damaged"):
+        load_agents(file)
+
+
+def test_an_exported_model_computes_the_same_bits_and_plays_the_same_game(eight_players, engine, tmp_path):
+    agents = learn(eight_players, seed=4, mode="threshold", experiences=1000, max_epochs=30)
+    agents.save(tmp_path)
+    file = load_agents(tmp_path).export(tmp_path / "trained.nlogo")
+    with pybridge.load(file, engine) as alone, pybridge.load(agents.study.netlogo_model, engine) as driven:
+        driven.set_parameters(agents.study.fixed_parameters())
+        for world in (alone, driven):
+            world.command("set strangers? false random-seed 1 setup")
+        averages = np.arange(61)[:, None] / 3
+        for who in range(8):
+            code = "[ map network-utilities asked ] of player number"
+            there = alone.report_array(code, asked=averages, number=who)
+            assert np.array_equal(there, agents.utilities(who, averages))
+        for _ in range(4):
+            alone.command("go")
+            actions = agents.play(driven).actions.tolist()
+            assert alone.report("map [ p -> [ contribution ] of p ] sort players") == actions
+
+
+def test_named_actions_export_too(engine, tmp_path):
+    study = load_study("climbing").with_parameters({"climber-count": 1})
+    agents = learn(study, seed=0, rounds=1, experiences=500)
+    with pybridge.load(agents.export(tmp_path / "up.nlogo"), engine) as world:
+        world.command("setup repeat 3 [ go ]")
+        assert world.report("[ height ] of climbers") == [3]
+        there = world.report_array("[ network-utilities [ 4 ] ] of climber 0")
+        assert np.array_equal(there, agents.utilities(0, [[4]])[0])
+    with pytest.raises(PybridgeError, match="exists"):
+        agents.export(tmp_path / "up.nlogo")
