@@ -26,7 +26,7 @@ class Outcomes(Mapping[str, Floats]):
     """What several replicates of one case measured: an array for each reporter, by its name.
 
     The axes are replicate, then row if the study measures every tick, then those of the reporter's list.
-    Where a replicate stopped before the others, its remaining rows are NaN.
+    NaN fills the rows of a replicate that stopped before the others, and a list that is shorter than others.
     """
 
     case: str
@@ -51,7 +51,10 @@ class Outcomes(Mapping[str, Floats]):
         rows = ~np.isnan(ticks)  # For a single measurement this scalar mask adds the axis of rows.
         columns = {name: array[replicate][rows] for name, array in self.arrays.items()}
         frame = pd.DataFrame(
-            {name: column if column.ndim == 1 else list(column) for name, column in columns.items()},
+            {
+                name: column if column.ndim == 1 else [row[~np.isnan(row)] for row in column]
+                for name, column in columns.items()
+            },
             index=pd.Index(ticks[rows], name="tick"),
         )
         frame.attrs["case"] = self.case

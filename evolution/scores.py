@@ -1,0 +1,143 @@
+"""A rule's measured fitness with its uncertainty, in a form that can be stored."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evolution.objective import Fit, Floats
+
+
+def t_quantile(degrees: int) -> float:
+    """Student's t at 0.975."""
+    if degrees < 30:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(degrees, 0.975))
+    # Importing SciPy takes longer than a whole evaluation. Abramowitz and Stegun 26.7.5 is within 1e-5 here.
+    z = NormalDist().inv_cdf(0.975)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return z + sum(term / degrees**power for power, term in enumerate(terms, 1))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The mean of independent samples, with its 95% confidence interval (None from a single sample)."""
+
+    fitness: float
+    low: float | None
+    high: float | None
+    sd: float | None
+    samples: list[float]
+
+    @staticmethod
+    def of(samples: Floats) -> "Estimate":
+        mean, count = float(samples.mean()), len(samples)
+        if count < 2:
+            return Estimate(mean, None, None, None, samples.tolist())
+        sd = float(samples.std(ddof=1))
+        margin = t_quantile(count - 1) * sd / math.sqrt(count)
+        return Estimate(mean, mean - margin, mean + margin, sd, samples.tolist())
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One metric's simulated mean beside the observations. 90% of replicates lie from `low` to `high`."""
+
+    simulated: list[float]
+    low: list[float]
+    high: list[float]
+    observed: list[float]
+    x: list[Any] | None
+    x_label: str
+
+
+@dataclass(frozen=True)
+class Score(Estimate):
+    """The fitness on the cases that are searched on. `samples` are repeats, or the replicates of a single one."""
+
+    rule: str
+    size: int
+    replicates: int
+    """In all."""
+    parts: dict[str, float]
+    cases: dict[str, float]
+    """The mean of each case, also of those held out."""
+    series: dict[str, dict[str, Comparison]]
+    """By case, then by metric."""
+    held_out: Estimate | None = None
+
+    def __repr__(self) -> str:
+        interval = "" if self.low is None else f" (95% interval {self.low:.4g} to {self.high:.4g})"
+        return f"<Score {self.fitness:.4g}{interval} of {self.rule}>"
+
+    def summary(self) -> dict[str, Any]:
+        """The numbers that a table shows."""
+        held_out = self.held_out
+        return {
+            "rule": self.rule,
+            "fitness": self.fitness,
+            "low": self.low,
+            "high": self.high,
+            "size": self.size,
+            "replicates": self.replicates,
+            "held_out": held_out and held_out.fitness,
+            "held_out_low": held_out and held_out.low,
+            "held_out_high": held_out and held_out.high,
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        data = json.loads(text)
+        data["held_out"] = data["held_out"] and Estimate(**data["held_out"])
+        data["series"] = {
+            case: {name: Comparison(**each) for name, each in metrics.items()}
+            for case, metrics in data["series"].items()
+        }
+        return cls(**data)
+
+
+def mean_parts(fits: Iterable[Fit]) -> dict[str, float]:
+    means: dict[str, list[float]] = {}
+    for fit in fits:
+        for name, part in fit.parts.items():
+            means.setdefault(name, []).append(float(np.mean(np.asarray(part))))
+    return {name: float(np.mean(values)) for name, values in means.items()}
+
+
+def comparisons(fit: Fit) -> Mapping[str, Comparison]:
+    found = {}
+    for name, series in fit.series.items():
+        rows = np.asarray(series.simulated, dtype=np.float64).reshape(len(np.asarray(fit.value)), -1)
+        ordered, margin = np.sort(rows, axis=0), round(0.05 * (len(rows) - 1))
+        x = None if series.x is None else _listed(series.x)
+        spread = _listed(ordered[margin]), _listed(ordered[-1 - margin])
+        found[name] = Comparison(
+            _listed(rows.mean(axis=0)), *spread, _listed(series.observed), x, series.x_label
+        )
+    return found
+
+
+def _listed(values: ArrayLike) -> list[Any]:
+    return list(np.ravel(values).tolist())
+
+
+def front_of(scores: Iterable[Score], sign: int) -> list[Score]:
+    """From the smallest rule up, each that is fitter than all smaller ones."""
+    front: list[Score] = []
+    for score in sorted(scores, key=lambda score: (score.size, -sign * score.fitness)):
+        if not front or sign * score.fitness > sign * front[-1].fitness:
+            front.append(score)
+    return front
