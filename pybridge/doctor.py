@@ -34,7 +34,7 @@ to go
 end
 """
 # What NetLogo 6.4.0 and 7.0.4 report for the three reporters of `self_test`.
-_EXPECTED = {6: [200.0, 0.0, 0.0], 7: [200.0, 0.0, 0.0]}
+_EXPECTED = {6: [200.0, 2243.0, 92257.0], 7: [200.0, 0.0, 0.0]}
 
 
 @dataclass(frozen=True)

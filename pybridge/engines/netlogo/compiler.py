@@ -6,7 +6,7 @@ from typing import Any
 
 import jpype
 
-from pybridge.engines.netlogo.jvm import scala_object
+from pybridge.engines.netlogo.jvm import current_thread, scala_object
 from pybridge.engines.netlogo.places import EVALUATOR, Places, Source
 from pybridge.errors import CompileError, Place
 from pybridge.language.outline import outline
@@ -83,6 +83,7 @@ class Compiler:
 
     def _procedure(self, source: Source, procedures: Any) -> Any:
         workspace = self._workspace
+        current_thread()
         try:
             results = workspace.compiler().compileMoreCode(
                 source.text,

@@ -22,7 +22,7 @@ from pybridge.engines.netlogo.output import Output
 from pybridge.engines.netlogo.places import Places
 from pybridge.engines.netlogo.watchdog import watchdog
 from pybridge.engines.netlogo.window import Window, require_screen
-from pybridge.errors import ModelFileError, PybridgeError
+from pybridge.errors import CompileError, ModelFileError, PybridgeError
 from pybridge.language.model import Model
 from pybridge.values import Value
 
@@ -76,15 +76,16 @@ class NetLogoEngine(Engine):
         workspace.setModelPath(str(model.path))
         workspace.setModelType(jpype.JClass("org.nlogo.api.ModelTypeJ").NORMAL())
         workspace.fileManager().handleModelChange()
+        identity = jpype.JClass("java.lang.System").identityHashCode
+        blank = identity(workspace.world().program())
         try:
             loader = workspace.getClass().getDeclaredMethod("loader")
             loader.setAccessible(True)
             workspace.openModel(loader.invoke(workspace).readModel(model.text, model.format).get(), False)
         except jpype.JClass("org.nlogo.core.CompilerException") as error:
-            problem = self._places.compile_error(error)
-            if workspace.procedures().nonEmpty():
-                problem.message, problem.place = f"{problem.message} (in a plot of {model.path.name})", None
-            raise problem from None
+            if identity(workspace.world().program()) != blank:  # The code tab has compiled.
+                raise CompileError(f"{error.getMessage()} (in a plot of {model.path.name})") from None
+            raise self._places.compile_error(error) from None
         except jpype.JException as error:
             raise ModelFileError(
                 f"NetLogo {self.version} cannot open {model.path}: {error.getMessage()}"

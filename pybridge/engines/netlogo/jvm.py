@@ -39,6 +39,7 @@ class _Machine:
 
 _machine: _Machine | None = None
 _starting = threading.Lock()
+_threads = threading.local()
 
 
 def start(model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect: int | None) -> Installation:
@@ -65,6 +66,7 @@ def start(model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect:
             f"restarted. Use a new process for the one in {chosen.home}."
         )
     check_suits(running, model, dialect)
+    current_thread()
     return running
 
 
@@ -111,6 +113,16 @@ def _adopt() -> Installation:
     if jar is None or (installation := read_installation(jar.parent)) is None:
         raise InstallationError("Java already runs in this process without NetLogo. Load the model first.")
     return installation
+
+
+def current_thread() -> Any:
+    """This thread as Java knows it, made fit to run NetLogo."""
+    if not hasattr(_threads, "java"):
+        thread = jpype.JClass("java.lang.Thread").currentThread()
+        # NetLogo loads what it compiles through this, which Python's other threads lack.
+        thread.setContextClassLoader(jpype.JClass("org.nlogo.api.Version").class_.getClassLoader())
+        _threads.java = thread
+    return _threads.java
 
 
 def new_controllable(installation: Installation, gui: bool) -> Any:

@@ -17,6 +17,7 @@ from typing import Any
 
 import jpype
 
+from pybridge.engines.netlogo.jvm import current_thread
 from pybridge.errors import TimeLimitError
 
 _PERIOD = 0.05
@@ -39,7 +40,6 @@ class Watchdog:
     def __init__(self) -> None:
         self._calls: set[_Call] = set()
         self._lock = threading.Lock()
-        self._local = threading.local()
         self._thread_class = jpype.JClass("java.lang.Thread")
         _take_signals_from_jpype()
         self._listener, self._speaker = socket.socketpair()
@@ -58,12 +58,8 @@ class Watchdog:
         """Report `work(argument)`, unless it is stopped. `tend` is called now and then while it runs."""
         if deadline is not None and time.monotonic() > deadline:
             raise _out_of_time()
-        try:
-            thread, is_main = self._local.identity
-        except AttributeError:
-            is_main = threading.current_thread() is threading.main_thread()
-            thread, _ = self._local.identity = self._thread_class.currentThread(), is_main
-        call = _Call(thread, world, deadline, tend, is_main)
+        is_main = threading.current_thread() is threading.main_thread()
+        call = _Call(current_thread(), world, deadline, tend, is_main)
         outer = signal.set_wakeup_fd(self._speaker.fileno(), warn_on_full_buffer=False) if is_main else -1
         try:
             try:
