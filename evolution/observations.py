@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
-from evolution.objective import Fit, Floats, Outcomes, Series
+from evolution.objective import Fit, Floats, ObjectiveError, Outcomes, Series
 from evolution.study import Study
 from pybridge.studies import Settings, StudyError
 from pybridge.tables import DecimalMark, TableError, fold, read_table, suggest
@@ -245,7 +245,7 @@ class ObservedObjective:
             # These runs were cut off by the study; the others ended by themselves.
             ends = ticks[:, steps]
             if (ends < part.ticks.max() - 1e-9).any():
-                raise StudyError(
+                raise ObjectiveError(
                     f"{self._table.path.name} goes on to tick {part.ticks.max():g}, but the run ends at tick "
                     f"{np.nanmin(ends):g}. Raise the study's ticks, or set objective.start."
                 )
@@ -283,9 +283,14 @@ def _between_samples(simulated: Floats, part: _Part) -> tuple[Floats, Series]:
     for tick in np.unique(part.ticks):
         rows = part.ticks == tick
         samples, observed = simulated[:, int(rows.argmax())].reshape(len(simulated), -1), part.values[rows]
-        distances.append([wasserstein_distance(sample, observed) for sample in samples])
+        # Lists of different lengths arrive padded with NaN.
+        if np.isnan(samples[:, :1]).all(axis=1).any():
+            raise ObjectiveError(f'"{part.reporter}" is an empty list, which has no distribution.')
+        distances.append([wasserstein_distance(sample[~np.isnan(sample)], observed) for sample in samples])
     levels = np.linspace(0, 1, 21)
-    last = Series(np.quantile(samples, levels, axis=1).T, np.quantile(observed, levels), levels, "quantile")
+    last = Series(
+        np.nanquantile(samples, levels, axis=1).T, np.quantile(observed, levels), levels, "quantile"
+    )
     return np.mean(distances, axis=0) / part.scale, last
 
 

@@ -123,7 +123,8 @@ def _conditions(code: Code, arguments: tuple[Item, ...], blocks: int) -> Iterato
     for index, item in enumerate(arguments):
         is_block = isinstance(item, Group) and item.is_block
         commands = isinstance(item, Group) and (not item.items or code.is_command(item.items[0]))
-        if is_block and (commands or (start == 0 and index == len(arguments) - blocks)):
+        is_input = index == 0 or code.wants_more(arguments[index - 1])
+        if is_block and not is_input and (commands or (start == 0 and index == len(arguments) - blocks)):
             yield arguments[start:index]
             start = index + 1
 

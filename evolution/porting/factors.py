@@ -26,7 +26,6 @@ class Factor:
     name: str
     code: str
     type: str
-    deterministic: bool
     low: float
     high: float
     """The least and the greatest value seen."""
@@ -84,7 +83,7 @@ def find_factors(code: Code, trial: Trial, decision: Decision, shared: Collectio
             chosen = wanted and sum(factor.chosen for factor in factors.values()) < MAX_CHOSEN
             name = _name(text, factors)
             is_local = text in local and (decision.role == "preference" or _reads(text, statement.locals))
-            factors[name] = Factor(name, text, kind, not _is_random(code, text), low, high, chosen, is_local)
+            factors[name] = Factor(name, text, kind, low, high, chosen, is_local)
     breeds = set(deciders)
     agents = str(breeds.pop() or "") if len(breeds) == 1 else "turtles"
     seen = [value for value in values if isinstance(value, float | bool)]
@@ -125,16 +124,6 @@ def _terms(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
 
 def _reads(text: str, names: Collection[str]) -> bool:
     return any(token.name in names for token in tokenize(text))
-
-
-def _is_random(code: Code, text: str) -> bool:
-    return any(
-        name in ("shuffle", "runresult", "run-result", "run")
-        or name.startswith("random")
-        or name.endswith(("one-of", "n-of"))
-        or (":" in name and not name.startswith(("table:", "array:", "matrix:")))
-        for name in code.names_used(text)
-    )
 
 
 def _name(text: str, taken: Collection[str]) -> str:

@@ -13,7 +13,7 @@ from evolution.porting.decisions import Decision, find_decisions
 from evolution.porting.factors import Factor, Knowledge, find_factors, readable_reporters
 from evolution.porting.files import Bundle, find_bundle
 from evolution.porting.interface import PortError
-from evolution.porting.probe import Trial, type_of
+from evolution.porting.probe import BY_HAND, Trial, type_of
 from evolution.porting.statements import Code, flatten
 from evolution.porting.study_file import ACTION, StudyText, senses
 from pybridge.language.annotations import Site, read_annotations
@@ -193,10 +193,7 @@ class _Porter:
         named = [each for each in usable if not each.is_literal]
         result.decisions = [each for each in named if each.by_agents_each_tick] or usable
         if not result.decisions:
-            raise PortError(
-                f"No line that gives a number or a boolean ran in `{result.go}`. "
-                "Mark the line that should evolve yourself, with an @EMD @EvolveNextLine comment."
-            )
+            raise PortError(f"No line that gives a number or a boolean ran in `{result.go}`. {BY_HAND}")
         label = options.line or (options.choose(result.decisions) if options.choose else None)
         label = fold(str(label or result.decisions[0].label))
         chosen = next((each for each in watched if fold(each.label) == label), None)
@@ -245,7 +242,8 @@ class _Porter:
             raise PortError(f"Say what the agents want with --payoff. Their variables are: {', '.join(own)}.")
         updates = [each for each in self.code.run_by(self.result.go) if each.target == payoff.lower()]
         cumulative = any(each.target in (t.name for t in flatten(each.arguments[1:])) for each in updates)
-        text.add_learning(knowledge, decision.type, payoff, cumulative)
+        mortal = "die" in self.code.names_used(self.result.go)
+        text.add_learning(knowledge, decision.type, payoff, cumulative, mortal)
         self.result.objective = f"each agent's {'gain in ' * cumulative}{payoff}"
 
     def _marked_files(self, decision: Decision, knowledge: Knowledge) -> dict[str, bytes]:

@@ -13,10 +13,12 @@ from pybridge.language.sources import paste_together
 from pybridge.recording import record
 from pybridge.values import Value
 
+BY_HAND = "Mark the line that should evolve yourself, with an @EMD @EvolveNextLine comment."
 SEED = 1
 SETUP_SECONDS = 300
 GO_SECONDS = 20
-SAMPLES_PER_TICK = 20
+SAMPLES = 200
+"""Of each decision, spread over a run."""
 
 # `pybridge-note` passes a decision's value on, and keeps it with what each probe reports at that moment.
 # `clear-all` may empty the globals at any time. A probe that has failed once is not tried again.
@@ -26,7 +28,7 @@ globals [ pybridge-notes pybridge-failed ]
 to-report pybridge-note [ pybridge-id pybridge-probes pybridge-value ]
   if not is-list? pybridge-notes [ set pybridge-notes n-values DECISIONS [ [] ] ]
   if not is-list? pybridge-failed [ set pybridge-failed [] ]
-  if length item pybridge-id pybridge-notes < SAMPLES [
+  if length item pybridge-id pybridge-notes < PER-TICK [
     let pybridge-row fput pybridge-plain pybridge-value n-values length pybridge-probes [ pybridge-index ->
       pybridge-try pybridge-index item pybridge-index pybridge-probes
     ]
@@ -73,6 +75,7 @@ class Trial:
     ticks: int
     parameters: Mapping[str, object]
     engine_description: str = field(default="", init=False)
+    _steps_seen: int = field(default=1, init=False)
 
     def measure(self, reporters: Sequence[str]) -> tuple[list[Value], dict[str, list[Value]]]:
         """The ticks, and the values of each reporter that always gives a number or always a boolean.
@@ -89,6 +92,7 @@ class Trial:
                 values = {key: own for key, own in values.items() if type_of([*own[:1], row[key]])}
                 for reporter, own in values.items():
                     own.append(row[reporter])
+        self._steps_seen = max(len(ticks) - 1, 1)
         return ticks, values
 
     def watch(self, decisions: Sequence[Decision], probes: Sequence[str] = ()) -> list[list[list[Value]]]:
@@ -97,7 +101,11 @@ class Trial:
         A probe is NetLogo code for an anonymous reporter, or for a string of code.
         """
         rows: list[list[list[Value]]] = [[] for _ in decisions]
-        with load(self._instrumented(decisions, probes), self.engine, parameters=self.parameters) as world:
+        try:
+            world = load(self._instrumented(decisions, probes), self.engine, parameters=self.parameters)
+        except CompileError as error:
+            raise PortError(f"The model's lines cannot be told apart ({error.message}). {BY_HAND}") from None
+        with world:
             for _ in self._steps(world):
                 for own, new in zip(rows, world.report("pybridge-notes") or (), strict=False):
                     own += new
@@ -147,7 +155,8 @@ class Trial:
                 pieces += [source[position:offset], text]
                 position = offset
             sources.append("".join(pieces) + source[position:])
-        notes = _NOTES.replace("DECISIONS", str(len(decisions))).replace("SAMPLES", str(SAMPLES_PER_TICK))
+        per_tick = 1 + SAMPLES // self._steps_seen
+        notes = _NOTES.replace("DECISIONS", str(len(decisions))).replace("PER-TICK", str(per_tick))
         return self.model.with_code(paste_together([*sources, notes]))
 
 

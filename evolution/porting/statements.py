@@ -165,6 +165,9 @@ class Code:
             else:
                 inner, arguments = context, [head, *arguments]
             for group in arguments:
+                # LevelSpace's blocks hold the code of other models.
+                if group.name.startswith("ls:"):
+                    break
                 if isinstance(group, Group):
                     inputs, body = _lambda_parts(group)
                     yield from self._walk(body, replace(inner, locals=(*inner.locals, *inputs)))

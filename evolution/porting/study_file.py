@@ -55,12 +55,14 @@ class StudyText:
             "Take the # from a line to use it too. Each one makes the search longer.",
         )
         terms = {
-            factor: {"code": factor.code, "type": factor.type, "deterministic": factor.deterministic}
+            factor: factor.code if factor.type == "number" else {"code": factor.code, "type": factor.type}
             for factor in knowledge.factors
         }
         self.add_all(*_chosen_and_spare(terms))
 
-    def add_learning(self, knowledge: Knowledge, kind: str, payoff: str, cumulative: bool) -> None:
+    def add_learning(
+        self, knowledge: Knowledge, kind: str, payoff: str, cumulative: bool, mortal: bool
+    ) -> None:
         step = (knowledge.high - knowledge.low or 1) / (ACTION_STEPS - 1)
         steps = [float(f"{knowledge.low + index * step:.3g}") for index in range(ACTION_STEPS)]
         self.table("learning")
@@ -73,6 +75,8 @@ class StudyText:
         self.add("rule", f"{ACTION} = 1" if kind == "boolean" else ACTION, "takes the marked line's place")
         self.add("payoff", payoff)
         self.add("cumulative", cumulative, "true if the payoff is a running total")
+        if mortal:
+            self.add("death_payoff", 0, "the payoff of the tick in which an agent dies")
         self.add("identity", "0", 'one network for all; "who" gives each turtle its own')
         self.add("experiences", 10_000)
         self.table("learning.senses", "What an agent knows when it decides.")

@@ -1,0 +1,141 @@
+"""The mistakes that show when a model is set up and run for a few ticks, with its own rule."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+from evolution.checks.findings import Findings
+from evolution.checks.reading import parameter_settings
+from evolution.porting.interface import CLEARING
+from evolution.porting.statements import Code
+from pybridge import World, load
+from pybridge.agreement import compare_worlds
+from pybridge.errors import CodeError, InstallationError, Place, TimeLimitError, UnsupportedError
+from pybridge.studies import Simulation
+
+SECONDS = 300
+"""For one `setup` and a few ticks, unless the study has a time limit."""
+SEEDING_TICKS = 2
+COMPARING_SECONDS = 60
+
+
+def values_of(study: Simulation) -> dict[str, object]:
+    """The parameters of the study's first case, without jitter."""
+    values: dict[str, object] = {name: p.value for name, p in study.parameters.items() if p.value is not None}
+    return values | next((dict(case.parameters) for case in study.cases.values()), {})
+
+
+class Runs:
+    def __init__(self, world: World, code: Code, study: Simulation, seed: int, findings: Findings) -> None:
+        self._world, self._code, self._study = world, code, study
+        self._seed, self._findings = seed, findings
+        known = {*code.model.controls, *code.declared("globals")}
+        self._values = {name: value for name, value in values_of(study).items() if name in known}
+
+    def check(self) -> None:
+        for name, value in [*self._values.items()]:
+            with self._findings.catching("parameters", name):
+                del self._values[name]
+                self._world.set_parameters({name: value})
+                self._values[name] = value
+        first = self._start(self._seed, watch_parameters=True)
+        if first is not None:
+            self._check_seeding(first)
+
+    def _start(self, seed: int, watch_parameters: bool = False) -> tuple[int, ...] | None:
+        """The generator's state after a few ticks, or None if the model fails."""
+        world, study, part = self._world, self._study, "setup"
+        try:
+            world.reset()
+            with world.time_limit(getattr(study, "time_limit", None) or SECONDS):
+                world.set_parameters(self._values)
+                before = world.parameters
+                world.engine.command(f"random-seed {seed} {study.setup}")
+                if watch_parameters:
+                    self._check_parameters(before, world.parameters)
+                part = "go"
+                for _ in range(SEEDING_TICKS if study.ticks is None else min(study.ticks, SEEDING_TICKS)):
+                    if world.engine.command(study.go):
+                        break
+        except CodeError as error:
+            in_model = error.place is not None and error.place.file in world.model.sources
+            advice = " Use --engine netlogo." if isinstance(error, UnsupportedError) else ""
+            place = error.place if in_model else self._findings.setting(part)
+            self._findings.error(f"The model fails in {part}: {error.message}{advice}", place)
+            return None
+        except TimeLimitError:
+            message = (
+                f"{part} did not end within the time limit. Look for an endless loop, or raise time_limit."
+            )
+            self._findings.error(message, self._findings.setting(part))
+            return None
+        return world.engine.random_state()
+
+    def _first_place(self, code: str, heads: frozenset[str], target: str = "") -> Place | None:
+        statements = self._code.run_by(code)
+        found = (each for each in statements if each.head.name in heads and each.target == target)
+        return next((each.place for each in found if each.file), None)
+
+    def _check_parameters(self, before: Mapping[str, object], after: Mapping[str, object]) -> None:
+        study, findings = self._study, self._findings
+        for keys in parameter_settings(study):
+            name = keys[-1]
+            if name not in self._values:
+                continue
+            setting = self._first_place(study.setup, frozenset({"set"}), name)
+            clearing = self._first_place(study.setup, CLEARING)
+            where = f" ({setting or clearing})" if setting or clearing else ""
+            if name not in self._world.model.controls and (clearing or before[name] != after[name]):
+                findings.error(
+                    f'setup clears or sets "{name}"{where}, so the study\'s value is lost. '
+                    "Only widgets survive clear-all: give it a slider or input box.",
+                    findings.setting(*keys),
+                )
+            elif before[name] != after[name]:
+                findings.warn(
+                    f'setup changes "{name}"{where} from {before[name]!r} to '
+                    f"{after[name]!r}. Unless that is meant, take the line out of setup.",
+                    findings.setting(*keys),
+                )
+
+    def _check_seeding(self, first: tuple[int, ...]) -> None:
+        study = self._study
+        place = self._first_place(f"{study.setup}\n{study.go}", frozenset({"random-seed"}))
+        place = place or self._findings.setting("setup")
+        if first != self._start(self._seed):
+            self._findings.error(
+                "The same seed gives different runs, so no result can be repeated. Take out any "
+                "`random-seed new-seed` or use of the clock: each run is seeded before setup.",
+                place,
+            )
+        elif first == self._start(self._seed ^ 1):
+            self._findings.error(
+                "The model reseeds itself, so all replicates are the same run and intervals mean nothing. "
+                "Take out the random-seed, or switch it off: each run is seeded before setup.",
+                place,
+            )
+
+    def compare_engines(self, ticks: int) -> str:
+        """Run the other engine beside this one, and say how they compared."""
+        world, study = self._world, self._study
+        if world.engine.name == "netlogo" and "refuses" in world.engine_reason:
+            return "not compared, since only NetLogo runs this model"
+        name, dialect = (
+            ("netlogo" if world.engine.name == "native" else "native"),
+            int(world.engine.version[0]),
+        )
+        try:
+            other = load(world.model, name, dialect=dialect, parameters=self._values)
+        except (InstallationError, UnsupportedError) as error:
+            return f"not compared: {str(error).splitlines()[0]}"
+        started = time.monotonic()
+        with other, suppress(TimeLimitError), other.time_limit(COMPARING_SECONDS):
+            world.reset()
+            world.set_parameters(self._values)
+            with world.time_limit(COMPARING_SECONDS):
+                difference = compare_worlds(world, other, study.setup, study.go, ticks, self._seed)
+            if difference is None:
+                return f"native and NetLogo are identical in every variable after setup and {ticks} steps"
+            self._findings.error(f"The engines differ. {difference} Use --engine netlogo, and report this.")
+            return f"native and NetLogo differ at step {difference.step}"
+        return f"no difference in {time.monotonic() - started:.0f} s, which was too short for {ticks} steps"
