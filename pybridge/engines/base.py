@@ -30,13 +30,15 @@ class Engine(ABC):
     """A `time.monotonic()` past which running code stops with `TimeLimitError`."""
 
     @abstractmethod
-    def command(self, code: str, inputs: Inputs = NO_INPUTS) -> None: ...
+    def command(self, code: str, inputs: Inputs = NO_INPUTS) -> bool:
+        """Reports whether the observer's last procedure ended by `stop`, which ends a forever button."""
 
     @abstractmethod
-    def report(self, code: str, inputs: Inputs = NO_INPUTS) -> Value: ...
+    def report(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> Value:
+        """With `local`, the code draws from a copy of the random generator, as BehaviorSpace's measures do."""
 
     @abstractmethod
-    def report_array(self, code: str, inputs: Inputs = NO_INPUTS) -> NDArray[np.float64]:
+    def report_array(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> NDArray[np.float64]:
         """Report a list of numbers, or a list of equally long lists of numbers, in one piece.
 
         Booleans count as 0 and 1. Anything else raises `RunError`.

@@ -1,0 +1,171 @@
+"""One linked copy of the runtime, with its heap: the only place where Python calls machine code."""
+
+import ctypes
+import math
+import mmap
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from numbers import Real
+from typing import Any
+
+from pybridge.engines.native import llvm
+from pybridge.engines.native.kernel.api import PAYLOAD, TAG_SHIFT, TRAITS, WORD, Record, Tag, static_offset
+from pybridge.engines.native.kernel.functions import describe
+from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, number_bits, span
+from pybridge.engines.native.runtime import control, entry, heap, records, strings, vectors
+from pybridge.engines.native.sites import Sites
+from pybridge.errors import PybridgeError, RunError, UnsupportedError
+
+HEAP_BYTES = 4 * 2**30
+ALARM_SECONDS = 0.05
+_ENTER = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 6)
+
+
+def _stack_room() -> int:
+    """How much of the calling thread's stack a model may use. Python needs the rest to answer it."""
+    if sys.platform == "win32":
+        return 2**19
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_STACK)[0]
+    return (min(limit, 2**23) if limit > 0 else 2**21) // 2
+
+
+class Machine:
+    """`answer` is called with the name and the encoded inputs of each request from running code."""
+
+    def __init__(self, objects: Sequence[bytes], answer: Callable[[str, list[int]], int]) -> None:
+        self.sites = Sites()
+        self.linker = llvm.Linker()
+        exported = [function for function, traits in TRAITS.items() if "export" in traits]
+        symbols = {function: f"export.{describe(function).symbol}" for function in exported}
+        self.runtime = self.linker.link(objects, ["state", "entry.enter", *symbols.values()])
+        self._services = {function: self.runtime[symbol] for function, symbol in symbols.items()}
+        self._enter = _ENTER(self.runtime["entry.enter"])
+        self._stack_room = _stack_room()
+        self._regions: list[mmap.mmap] = []
+        self._start_heap()
+
+        self.control = self.static(control.Control)
+        self._answer = answer
+        self._callback = self._serve
+        self.control.set("python_host", id(self._callback))
+        self._closed = threading.Event()
+        self._alarm = threading.Thread(
+            target=_ring, args=(self.control.word("alarm"), self._closed), name="pybridge alarm", daemon=True
+        )
+        self._alarm.start()
+
+    def static(self, record: type[Record]) -> View:
+        return View(record, self.runtime["state"] + WORD * static_offset(record))
+
+    def _reserve(self, size: int) -> int:
+        """Address space. The system provides memory only for the part that is used."""
+        self._regions.append(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
+        return ctypes.addressof(ctypes.c_char.from_buffer(self._regions[-1]))
+
+    def _start_heap(self) -> None:
+        state, blocks = self.static(heap.Heap), HEAP_BYTES // heap.BLOCK
+        for name, value in {
+            "start": self._reserve(HEAP_BYTES),
+            "capacity": blocks,
+            "sizes": self._reserve(blocks * WORD),
+            "onward": self._reserve(blocks * WORD),
+            "marks": self._reserve(HEAP_BYTES // heap.GRAIN),
+            "pending": self._reserve(HEAP_BYTES // heap.GRAIN * WORD),
+            "roots": self.runtime["state"],
+            "root_count": static_offset(),
+            "budget": heap.LEAST_BUDGET,
+        }.items():
+            state.set(name, value)
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._alarm is not threading.current_thread():
+            self._alarm.join()
+        for region in self._regions:
+            region.close()
+
+    # Running
+
+    def run(self, closure: int, inputs: int, mode: int) -> int:
+        """Run a closure on an encoded list of inputs, or on none if that is 0."""
+        closure &= PAYLOAD
+        code = WORDS[closure // WORD + records.Closure.FIELDS["code"]]
+        return self._checked(
+            self._enter(0, code, closure, inputs and span(inputs)[0], mode, self._stack_room)
+        )
+
+    def call(self, function: Callable[..., Any], *inputs: int) -> int:
+        """Call an `@export` function of the runtime with encoded values. Nothing is collected meanwhile."""
+        array = (ctypes.c_int64 * len(inputs))(*inputs)
+        code = self._services[function]
+        return self._checked(
+            self._enter(0, code, 0, ctypes.addressof(array), entry.SERVICE, self._stack_room)
+        )
+
+    def _checked(self, result: int) -> int:
+        if result != records.FAILED:
+            return result
+        error = UnsupportedError if self.control.failure == control.UNSUPPORTED else RunError
+        raise error(self.control.message, self.sites.place(self.control.site))
+
+    def _serve(self) -> None:
+        state = self.control
+        first, site = state.inputs // WORD, state.site
+        try:
+            result = self._answer(state.request, WORDS[first : first + state.input_count])
+        except (RunError, UnsupportedError, RecursionError) as error:
+            message = (
+                "stack overflow (recursion too deep)" if isinstance(error, RecursionError) else error.message
+            )
+            state.set("message", self.encode(message))
+            state.set("site", site)
+            state.set(
+                "failure",
+                control.UNSUPPORTED if isinstance(error, UnsupportedError) else control.NETLOGO_ERROR,
+            )
+        else:
+            state.set("result", result)
+            state.set("failure", 0)
+
+    # Values
+
+    def encode(self, value: object, other: Callable[[object], int] | None = None) -> int:
+        """A Python value as the engine holds it. `other` encodes what is not a plain value or a `View`."""
+        if value is None:
+            return NOBODY
+        if isinstance(value, bool):
+            return Tag.BOOLEAN << TAG_SHIFT | value
+        if isinstance(value, float | int | Real):
+            if not math.isfinite(value):
+                raise PybridgeError(f"NetLogo has no such number: {value}")
+            return number_bits(float(value))
+        if isinstance(value, str):
+            data = value.encode("utf-16-le", "surrogatepass")
+            string = self.call(strings.new_string, number_bits(len(data) // 2))
+            ctypes.memmove((string & PAYLOAD) + WORD, data, len(data))
+            return string
+        if isinstance(value, View):
+            return value.bits
+        if isinstance(value, list | tuple | range):
+            return self.list_of([self.encode(item, other) for item in value])
+        if other is None:
+            raise TypeError(f"{value!r} is not a NetLogo value")
+        return other(value)
+
+    def list_of(self, encoded: Sequence[int]) -> int:
+        result = self.call(vectors.new_list, number_bits(len(encoded)))
+        first = span(result)[0] // WORD
+        WORDS[first : first + len(encoded)] = encoded
+        return result
+
+    def use(self, function: Callable[..., Any], *inputs: object) -> Any:
+        """`call`, with Python's values."""
+        return decode(self.call(function, *map(self.encode, inputs)))
+
+
+def _ring(alarm: int, closed: threading.Event) -> None:
+    while not closed.wait(ALARM_SECONDS):
+        WORDS[alarm] = sys.maxsize

@@ -1,0 +1,1 @@
+"""NetLogo's primitives, in the subset of Python that `kernel` compiles to machine code."""

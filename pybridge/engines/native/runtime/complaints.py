@@ -1,0 +1,45 @@
+"""Errors that many primitives share. In a message, `{NAME}` stands for the primitive that is running."""
+
+from pybridge.engines.native.host.text import NAME, mask_of, name_of_kinds, name_of_types
+from pybridge.engines.native.kernel.api import Tag
+from pybridge.engines.native.runtime.control import error
+from pybridge.engines.native.runtime.records import Agent, Link, Patch, Turtle, Value
+
+__all__ = ["NAME"]
+
+BOOLEAN = mask_of([Tag.BOOLEAN])
+STRING = mask_of([Tag.STRING])
+AGENT = mask_of([Tag.TURTLE, Tag.PATCH, Tag.LINK])
+
+
+def wrong_type(wanted: int, value: Value) -> Exception:
+    """`wanted` is a `text.mask_of` the tags that would do."""
+    if value is None:
+        raise error(f"{NAME} expected input to be {name_of_types(wanted)} but got NOBODY instead.")
+    raise error(
+        f"{NAME} expected input to be {name_of_types(wanted)} but got the {value:type} {value!r} instead."
+    )
+
+
+def wrong_agent(allowed: int, agent: Value) -> Exception:
+    raise error(f"this code can't be run by {name_of_kinds(allowed, agent)}")
+
+
+def kind_name(agent: Agent) -> str:
+    return "patch" if isinstance(agent, Patch) else agent.breed.singular
+
+
+def dead_agent(agent: Agent) -> Exception:
+    raise error(f"That {kind_name(agent)} is dead.")
+
+
+def not_a_condition(agent: Agent, value: Value) -> Exception:
+    raise error(f"{NAME} expected a true/false value from {agent}, but got {value} instead.")
+
+
+def not_owned(agent: Turtle | Link) -> Exception:
+    raise error(f"{agent.breed.plural:upper} breed does not own variable {NAME}")
+
+
+def wrong_type_on_set(agent: Agent, wanted: str, value: Value) -> Exception:
+    raise error(f"can't set {kind_name(agent)} variable {NAME} to non-{wanted} {value}")

@@ -1,0 +1,111 @@
+"""Making and comparing strings."""
+
+from typing import cast
+
+from pybridge.engines.native.host.text import fill_template
+from pybridge.engines.native.kernel.api import U16, Array, String, at, export, hook, inline, pack, size_of
+from pybridge.engines.native.kernel.intrinsics import move_bytes
+from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.runtime.heap import allocate, out_of_memory
+from pybridge.engines.native.runtime.numbers import LARGEST_WHOLE
+from pybridge.engines.native.runtime.records import Value
+from pybridge.engines.native.runtime.vectors import LONGEST
+
+
+@hook
+@inline
+def format_text(template: str, *values: Value) -> str:
+    """What an f-string becomes."""
+    return fill_template(template, *values)
+
+
+@export
+def new_string(count: int) -> str:
+    if count > LONGEST:
+        raise out_of_memory()
+    string = at(String, allocate(size_of(String) + 2 * count))
+    string.count = count
+    return cast(str, string)
+
+
+@inline
+def units(text: str) -> Array[U16]:
+    return cast(String, text).units
+
+
+def slice_text(text: str, start: int, stop: int) -> str:
+    result = new_string(stop - start)
+    move_bytes(units(result), units(text) + start, 2 * (stop - start))
+    return result
+
+
+@inline
+def same_text(a: str, b: str) -> bool:
+    return a is b or (len(a) == len(b) and compare_text(a, b) == 0)
+
+
+def compare_text(a: str, b: str) -> int:
+    for index in range(min(len(a), len(b))):
+        if units(a)[index] != units(b)[index]:
+            return units(a)[index] - units(b)[index]
+    return len(a) - len(b)
+
+
+def find_text(part: str, text: str, start: int) -> int:
+    """Where `part` first occurs from `start` on, or -1."""
+    for index in range(start, len(text) - len(part) + 1):
+        matched = 0
+        while matched < len(part) and units(text)[index + matched] == units(part)[matched]:
+            matched += 1
+        if matched == len(part):
+            return index
+    return -1
+
+
+def hash_text(text: str) -> int:
+    """Java's `hashCode`, before it is cut to 32 bits."""
+    result = 0
+    for index in range(len(text)):
+        result = 31 * result + units(text)[index]
+    return result
+
+
+def text_of(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and abs(value) <= LARGEST_WHOLE and int(value) == value:
+        return digits_of(int(value))
+    return f"{value}"
+
+
+def digits_of(number: int) -> str:
+    count, rest = 1 + (number < 0), abs(number)
+    while rest >= 10:
+        count, rest = count + 1, rest // 10
+    result, rest = new_string(count), abs(number)
+    for index in range(count - 1, -1, -1):
+        units(result)[index] = ord("-") if index == 0 and number < 0 else ord("0") + rest % 10
+        rest //= 10
+    return result
+
+
+@primitive("word")
+@inline
+def word(*values: Value) -> str:
+    return join_text(pack(*values), len(values))
+
+
+def join_text(parts: Array[Value], count: int) -> str:
+    """The parts are replaced by their texts."""
+    length = 0
+    for index in range(count):
+        parts[index] = text_of(parts[index])
+        length += len(cast(str, parts[index]))
+    result, length = new_string(length), 0
+    for index in range(count):
+        part = cast(str, parts[index])
+        move_bytes(units(result) + length, units(part), 2 * len(part))
+        length += len(part)
+    return result
