@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evolution import Evaluator
 from evolution.cmaes import Bounds, calibrate
-from evolution.objective import ObjectiveError
+from evolution.evaluation import FAILURES, Evaluator
 from evolution.study import Study, load_study
 from pybridge import learning
-from pybridge.errors import PybridgeError, RunError, TimeLimitError
+from pybridge.errors import PybridgeError
 from pybridge.learning.learner import Progress
 from pybridge.learning.utility import PERSONAL_VALUES
 from pybridge.studies import StudyPath, suggestion
@@ -92,7 +91,7 @@ def calibrate_parameters(
                 progress("Calibrating", next(tried), evaluations)
             try:
                 return evaluator.score(rule, seed=seed, parameters=usable(values)).fitness
-            except (RunError, TimeLimitError, ObjectiveError):
+            except FAILURES:
                 return math.nan
 
         goal = study.objective.goal

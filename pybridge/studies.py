@@ -106,7 +106,7 @@ def _lines(code: Any) -> Any:
     return "\n".join(map(str, code)) if isinstance(code, list | tuple) else code
 
 
-def _named(reporters: Any) -> Any:
+def by_name(reporters: Any) -> Any:
     if isinstance(reporters, str):
         reporters = [reporters]
     return {str(code): code for code in reporters} if isinstance(reporters, list | tuple) else reporters
@@ -140,7 +140,7 @@ class Simulation(Settings):
     go: Code = "go"
     ticks: int | None = Field(None, ge=0)
     """How often `go` runs at most. None runs it until it stops."""
-    reporters: Annotated[dict[str, str], BeforeValidator(_named)] = {}
+    reporters: Annotated[dict[str, str], BeforeValidator(by_name)] = {}
     measure: Literal["ticks", "end"] = "ticks"
     jitter: float = Field(0, ge=0, le=1)
     parameters: Annotated[

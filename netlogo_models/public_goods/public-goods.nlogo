@@ -467,7 +467,7 @@ The upper plot follows each kind's mean contribution. The lower one marks every 
 
 Contributions fall from round to round, though half of the players are willing to cooperate and nobody changes strategy.
 
-What little giving remains is kept alive by the few who give at random.
+Cooperators who meet a generous random giver give more in the next round, but the effect soon fades.
 
 ## THINGS TO TRY
 

@@ -66,7 +66,7 @@ class Deciders:
 
     def decide(self, who: Integers, senses: Floats) -> NDArray[Any]:
         """Makes the agents a policy for `World.step`."""
-        if self.study.identity is not None:
+        if self.study.identity not in (None, "who"):
             raise PybridgeError("These agents have an `identity`, which `step` does not read. Use `play`.")
         return self.actions(who, senses)
 

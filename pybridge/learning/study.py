@@ -20,7 +20,7 @@ from pybridge.studies import (
     Simulation,
     StudyError,
     StudyPath,
-    _named,
+    by_name,
     find_study,
     read_study,
     suggestion,
@@ -89,7 +89,7 @@ class LearningStudy(Simulation):
     """A study's `[learning]` table, with the model and parameters from the rest of its file."""
 
     agents: str = "turtles"
-    senses: Annotated[dict[str, str], BeforeValidator(_named), Field(min_length=1, max_length=100)]
+    senses: Annotated[dict[str, str], BeforeValidator(by_name), Field(min_length=1, max_length=100)]
     actions: Actions
     action: str = Field(pattern=r"^[^\s\[\](){}\";,]+$")
     payoff: str

@@ -8,6 +8,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -46,7 +47,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def time_training(engine: str = "native", seed: int = 0) -> dict[str, float]:
-    """The 44 converged agents from loading the model on, and 44 plain fits on experiences already gathered."""
+    """The 44 converged agents, loading and experience included, and 44 plain fits without either."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPRegressor
     from threadpoolctl import threadpool_limits
@@ -66,12 +67,17 @@ def time_training(engine: str = "native", seed: int = 0) -> dict[str, float]:
     return {"pybridge": ours, "scikit-learn": theirs, "ratio": theirs / ours}
 
 
-def _per_tick(play: Callable[[int], object], seconds: float = 0.5) -> float:
-    """The best of five batches that each last about `seconds`, after those that size them and warm Java up."""
-    ticks = 1
-    while cpu_seconds(lambda: play(ticks)) < seconds / 2:  # noqa: B023
-        ticks *= 2
-    return min(cpu_seconds(lambda: play(ticks)) for _ in range(5)) / ticks
+def _per_tick(play: Callable[[int], object], seconds: float) -> float:
+    """The best of the batches, each about 0.2 s long, that fit in `seconds`. The early ones warm Java up."""
+    ticks, best = 1, float("inf")
+    while seconds > 0:
+        spent = cpu_seconds(partial(play, ticks))
+        seconds -= spent
+        if spent > 0.1:
+            best = min(best, spent / ticks)
+        if spent < 0.2:
+            ticks *= 2
+    return best
 
 
 def time_tick(engine: str, agents: int = 5) -> float:
@@ -83,7 +89,7 @@ def time_tick(engine: str, agents: int = 5) -> float:
             for _ in range(ticks):
                 world.step(policy, senses=SENSES, action="choice")
 
-        return _per_tick(play)
+        return _per_tick(play, 8 if engine == "netlogo" else 1.5)
 
 
 def time_tick_with_strings(agents: int = 5) -> float:
@@ -108,7 +114,7 @@ def time_tick_with_strings(agents: int = 5) -> float:
             link.command("go")
 
     try:
-        return _per_tick(play)
+        return _per_tick(play, 20)
     finally:
         link.kill_workspace()
 

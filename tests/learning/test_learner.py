@@ -23,7 +23,8 @@ turtles-own [ signal guess pay ]
 links-own [ closeness ]
 to setup
   clear-all create-turtles 3
-  ask turtle 0 [ create-link-to turtle 1 [ set closeness 1 ] create-link-to turtle 2 [ set closeness STRENGTH ] ]
+  ask turtle 0 [ create-link-to turtle 1 [ set closeness 1 ] ]
+  ask turtle 0 [ create-link-to turtle 2 [ set closeness STRENGTH ] ]
 end
 to go
   let gift [ guess ] of turtle 0
