@@ -97,10 +97,8 @@ def _panels(*titles: str) -> tuple[Figure, list[Axes]]:
 def _lines(axes: Axes, responses: pd.DataFrame, by: str, order: list[str] | None = None) -> None:
     for i, name in enumerate(order or list(responses[by].unique())):
         if len(rows := responses[responses[by] == name]):
-            style = {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
-            axes.plot(
-                "others", "contribution", data=rows, label=name, markersize=4.5, fillstyle="none", **style
-            )
+            colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
+            axes.plot(rows.others, rows.contribution, c=colour, marker=marker, ms=4.5, mfc="none", label=name)
     axes.legend(frameon=False, loc="upper left")
 
 

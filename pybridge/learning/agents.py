@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pybridge.errors import PybridgeError
 from pybridge.learning.injection import NUMBER_OF_SELF, Decisions, Floats, Integers, step
+from pybridge.loading import load
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,10 +71,14 @@ class Deciders:
             raise PybridgeError("These agents have an `identity`, which `step` does not read. Use `play`.")
         return self.actions(who, senses)
 
+    def load_world(self, engine: str = "auto", **options: Any) -> World:
+        """The study's model with its parameters, for `play`. `options` are those of `pybridge.load`."""
+        return load(self.study.obedient_model, engine, parameters=self.study.fixed_parameters(), **options)
+
     def play(self, world: World, ticks: int = 1) -> Decisions:
         """Decide for the agents of a world that is set up, and run the study's `go`; `ticks` times."""
         study = self.study
-        if study.rule is not None:
+        if study.rule is not None and world.model is not study.obedient_model:
             world.set_rule(study.rule)
         last = step(
             world.engine,

@@ -39,8 +39,7 @@ def export_agents(agents: TrainedAgents, file: Path, overwrite: bool) -> Path:
 def standalone_model(agents: TrainedAgents) -> Model:
     """The study's model, with its parameters in the widgets and the networks deciding at each tick."""
     study = agents.study
-    model = study.obedient_model().inlined()
-    model = model.with_values({k: v for k, v in study.fixed_parameters().items() if k in model.controls})
+    model = study.obedient_model.inlined().with_values(study.fixed_parameters())
     host = _host(study, model)
     start = host.tokens[1].end
     if study.decide:

@@ -120,19 +120,16 @@ def _code(
     return read, (to_turtles, to_patches)
 
 
-def _ask(policy: Any, who: Integers, senses: Floats) -> ArrayLike:
-    answer: ArrayLike
+def _ask(policy: Any, who: Integers, senses: Floats) -> Any:
     if hasattr(policy, "decide"):
-        answer = policy.decide(who, senses)
-    elif hasattr(policy, "predict"):
-        answer = policy.predict(senses)
-    elif callable(policy):
-        answer = policy(senses)
-    else:
-        raise PybridgeError(
-            f"A policy is a function, or has a predict or decide method; {type(policy).__name__} is neither."
-        )
-    return answer
+        return policy.decide(who, senses)
+    if hasattr(policy, "predict"):
+        return policy.predict(senses)
+    if callable(policy):
+        return policy(senses)
+    raise PybridgeError(
+        f"A policy is a function, or has a predict or decide method; {type(policy).__name__} is neither."
+    )
 
 
 def _checked(answer: ArrayLike, who: Integers, variables: tuple[str, ...]) -> NDArray[Any]:

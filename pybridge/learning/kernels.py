@@ -114,7 +114,7 @@ def run_epoch(
             gradient[i] = (gradient[i] + penalty[i] * weights[i]) / np.float32(size)
         steps += 1
         _adam(weights, gradient, moments[0], moments[1], steps)
-        loss += squares / 2
+        loss += float(squares) / 2
     return loss / len(order)
 
 

@@ -65,10 +65,10 @@ def initialise(study: LearningStudy, agents: Floats, random: np.random.Generator
         for name, value in group.values.items():
             if isinstance(value, str):
                 values[name][rows] = traits[f"groups {group.name} {name}"][first][rows]
+            elif isinstance(value, tuple):
+                values[name][rows] = random.uniform(min(value), max(value), int(rows.sum()))
             else:
-                values[name][rows] = (
-                    random.uniform(*sorted(value), rows.sum()) if isinstance(value, tuple) else value
-                )
+                values[name][rows] = value
     if study.utility is None:
         for name, column in values.items():
             if len(wrong := column[(column < 0) | (column > 1)]):

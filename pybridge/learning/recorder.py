@@ -99,12 +99,13 @@ to-report $play [ $t $deciders $seen $choices $timed? ]
   report ifelse-value $timed? and $clock = $now [ $end ] [ $rows ]
 end
 
-to-report $wander [ $limit $timed? ]
+to-report $wander [ $limit $timed? $varied? ]
   let $rows []
   let $t 0
   loop [
     let $deciders $agents
     let $choices n-values length $deciders [ random <COUNT> ]
+    if not $varied? [ set $choices n-values length $choices [ 0 ] ]
     set $rows sentence $rows $play $t $deciders ($observe $deciders) $choices $timed?
     set $t $t + 1
     if $t = $limit or length $rows >= {_ROWS_PER_CALL} or item {STATE} last $rows = {ENDED} [ report $rows ]

@@ -194,6 +194,7 @@ class LearningStudy(Simulation):
             traits |= {f"groups {group.name} {k}": v for k, v in group.values.items() if isinstance(v, str)}
         return traits
 
+    @cached_property
     def obedient_model(self) -> Model:
         """The model with `rule` on its marked line, so that it takes the action it is given."""
         if self.rule is None:

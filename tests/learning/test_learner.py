@@ -146,6 +146,7 @@ def test_iterative_learning_finds_the_route_that_random_play_misses():
         ({"payoff": "1 / (guess - 1)"}, "payoff: Division by zero"),
         ({"agents": "turtles with [ who > 5 ]"}, "There are no"),
         ({"max_payoff": 1}, "payoff 2 is not within"),
+        ({"go": "ask turtles [ set guess 1 ] go"}, "no payoff depended on guess"),
         ({"until": "true"}, "no decision"),
         ({"experiences": 10**9}, "the limit is 4 GB"),
         ({"groups": [{"name": "a", "where": "who = 0"}]}, "Agent 1 is in none"),

@@ -39,8 +39,7 @@ def test_an_exported_model_computes_the_same_bits_and_plays_the_same_game(eight_
     agents = learn(eight_players, seed=4, mode="threshold", experiences=1000, max_epochs=30)
     agents.save(tmp_path)
     file = load_agents(tmp_path).export(tmp_path / "trained.nlogo")
-    with pybridge.load(file, engine) as alone, pybridge.load(agents.study.netlogo_model, engine) as driven:
-        driven.set_parameters(agents.study.fixed_parameters())
+    with pybridge.load(file, engine) as alone, agents.load_world(engine) as driven:
         for world in (alone, driven):
             world.command("set strangers? false random-seed 1 setup")
         averages = np.arange(61)[:, None] / 3
