@@ -86,7 +86,7 @@ def span(vector: int) -> tuple[int, int]:
 
 
 def _items(vector: int, seen: dict[int, list[Any]]) -> list[Any]:
-    """A list of lists that occurs many times is read once, so that reading takes no longer than making it did."""
+    """A list of lists that occurs many times is read once, so that reading is no slower than making it."""
     if vector in seen:
         return seen[vector]
     address, count = span(vector)

@@ -6,6 +6,7 @@ Compiled code passes it to whatever may fail, so errors have a file and line at 
 from pybridge.errors import Place
 
 _BITS = 20
+_MASK = (1 << _BITS) - 1
 
 
 class Sites:
@@ -23,7 +24,7 @@ class Sites:
         return (place.line << _BITS | self._number(place.file)) << _BITS | self._number(name)
 
     def place(self, site: int) -> Place | None:
-        return Place(self._texts[(site >> _BITS) % 2**_BITS], site >> 2 * _BITS) if site else None
+        return Place(self._texts[site >> _BITS & _MASK], site >> 2 * _BITS) if site else None
 
     def name(self, site: int) -> str:
-        return self._texts[site % 2**_BITS]
+        return self._texts[site & _MASK]

@@ -1,4 +1,4 @@
-"""Compiled commands, reporters and rules: linked against the model, kept while they are in use, then freed."""
+"""Compiled commands, reporters and rules: linked against the model, kept while in use, then freed."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable

@@ -13,7 +13,7 @@ RECORDS: dict[Tag, type[Record]] = {Tag.TURTLE: Turtle, Tag.PATCH: Patch, Tag.LI
 
 
 class Layout:
-    """Positions are in words. Every turtle has room for all breeds' variables, so `set breed` moves nothing."""
+    """Positions are in words. An agent has room for all breeds' variables, so `set breed` moves nothing."""
 
     def __init__(self, program: Program) -> None:
         self._program = program

@@ -131,7 +131,7 @@ def make_closure(outer: Body, node: Lambda | Block) -> Operand:
 
 def refuse_stop(body: Body) -> Callable[[Node], object]:
     """NetLogo has the agent go on with the code of whoever called the procedure."""
-    message = "The native engine does not support stop in an anonymous command that runs inside a block such as ask's."
+    message = "The native engine does not support stop in an anonymous command inside an ask or carefully."
     return lambda node: body.call(node, control.unsupported, body.text(message))
 
 

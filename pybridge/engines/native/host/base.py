@@ -28,7 +28,7 @@ class Host(Protocol):
         """The running primitive, as NetLogo's messages name it."""
 
     def state(self, make: Callable[["Host"], S]) -> S:
-        """This engine's one instance of something, made on first use. Its `close`, if any, is called at the end."""
+        """This engine's one instance of something, made on first use and closed with the engine."""
 
     def compile_string(self, code: str, reports: bool, names: list[str], agent: Tag) -> "View": ...
 
@@ -36,8 +36,8 @@ class Host(Protocol):
 def host(function: Callable[Concatenate[Host, P], R]) -> Callable[P, R]:
     """Compiled code calls the function in Python, for a few microseconds each time.
 
-    It gets floats (ints where it says so), bools, strs, lists, None, and a `View` of any other value, and gives
-    the same. `RunError` becomes a NetLogo error at the caller's place, and `UnsupportedError` a refusal.
+    It gets floats (ints where it says so), bools, strs, lists, None, and a `View` of any other value, and
+    gives the same. `RunError` becomes a NetLogo error at the caller's place; `UnsupportedError` is a refusal.
     """
     return cast(Callable[P, R], trait("host")(function))
 

@@ -10,7 +10,7 @@ from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.memory import View
 from pybridge.engines.native.runtime.records import Breed
 from pybridge.errors import RunError
-from pybridge.language.literals import LARGEST_EXACT, format_number, to_netlogo
+from pybridge.language.literals import format_number, to_netlogo
 from pybridge.language.primitives import Type, describe
 
 # In a message, this stands for the name of the primitive that is running.
@@ -110,7 +110,7 @@ PRINTERS: dict[Tag, Callable[[Host, View, bool], str]] = {
 
 def java_number(x: float) -> str:
     """`Double.toString`, which unlike NetLogo writes a whole number with ".0" or an exponent."""
-    if not x.is_integer() or abs(x) > LARGEST_EXACT:
+    if not x.is_integer() or abs(x) > 2**53:
         return format_number(x)
     if abs(x) < 1e7:
         return repr(x)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -60,9 +60,11 @@ TAGGED: dict[Tag, type[Record]] = {}
 class Array(Generic[T]):
     """A pointer to elements, with no length and no checks. `array + n` skips n elements."""
 
-    __getitem__: Callable[[Self, int], T]
-    __setitem__: Callable[[Self, int, T], None]
-    __add__: Callable[[Self, int], Self]
+    if TYPE_CHECKING:
+
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, value: T) -> None: ...
+        def __add__(self, count: int) -> "Array[T]": ...
 
 
 class Trailing(Array[T]):

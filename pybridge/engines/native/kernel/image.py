@@ -75,4 +75,5 @@ def _string_definition(text: str) -> str:
     data = text.encode("utf-16-le")
     escaped = "".join(f"\\{byte:02X}" for byte in data)
     kind = f"[{len(data)} x i8]"
-    return f'@{string_symbol(text)} = constant {{i64, {kind}}} {{i64 {len(data) // 2}, {kind} c"{escaped}"}}, align 8'
+    fields = f'i64 {len(data) // 2}, {kind} c"{escaped}"'
+    return f"@{string_symbol(text)} = constant {{i64, {kind}}} {{{fields}}}, align 8"

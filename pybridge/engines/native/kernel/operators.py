@@ -3,7 +3,7 @@
 import ast
 
 from pybridge.engines.native.kernel.builder import FALSE, TRUE, Builder, Operand
-from pybridge.engines.native.kernel.types import ANY, BOOL, FLOAT, INT, ArrayOf, Boxed
+from pybridge.engines.native.kernel.types import ANY, BOOL, FLOAT, INT, ArrayOf
 
 _ARITHMETIC: dict[type[ast.AST], tuple[str | None, str | None]] = {
     ast.Add: ("add", "fadd"),
@@ -37,14 +37,13 @@ def arithmetic(out: Builder, operator: ast.AST, left: Operand, right: Operand) -
         return out.op(BOOL, f"{on_ints} {left}, {right.ir}")
     real = on_floats and (not on_ints or FLOAT in (left.type, right.type))
     kind = FLOAT if real else INT
-    return out.op(
-        kind, f"{on_floats if real else on_ints} {out.convert(left, kind)}, {out.convert(right, kind).ir}"
-    )
+    left, right = out.convert(left, kind), out.convert(right, kind)
+    return out.op(kind, f"{on_floats if real else on_ints} {left}, {right.ir}")
 
 
 def compare(out: Builder, operator: ast.AST, left: Operand, right: Operand) -> Operand:
     if isinstance(operator, ast.Is | ast.IsNot):
-        if isinstance(left.type, Boxed) or isinstance(right.type, Boxed) or left.type.ir != right.type.ir or left.type == FLOAT:
+        if not left.type.ir == right.type.ir == "ptr":
             left, right = out.convert(left, ANY), out.convert(right, ANY)
         return out.op(BOOL, f"icmp {'eq' if isinstance(operator, ast.Is) else 'ne'} {left}, {right.ir}")
     on_ints, on_floats = _COMPARISONS[type(operator)]

@@ -237,7 +237,7 @@ class Frame(Expressions):
         elif isinstance(source, ast.Call) and target is range:
             bounds = [out.convert(self.value(bound), INT) for bound in source.args[:2]]
             step = self.python_value(source.args[2]) if len(source.args) == 3 else 1
-            count(out, *[literal(0), *bounds][-2:], step, visit)
+            count(out, bounds[0] if len(bounds) == 2 else literal(0), bounds[-1], step, visit)
         elif (
             isinstance(source, ast.Call)
             and target is not cast

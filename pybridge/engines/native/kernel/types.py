@@ -1,6 +1,7 @@
 """The types of translated code, and how Python's annotations map to them."""
 
 import dataclasses
+import inspect
 from collections import abc
 from dataclasses import dataclass
 from functools import cache
@@ -117,15 +118,19 @@ def common(kinds: abc.Collection[Type]) -> Type:
     return narrowest(frozenset().union(*map(tags_of, kinds)))
 
 
-@cache
-def field(record: type[Record], name: str) -> tuple[int, Type, str]:
+def field(record: Any, name: str) -> tuple[int, Type, str]:
     """A field's position in words, its type, and a name that it shares with no other field."""
-    owner = next((base for base in record.__mro__ if name in base.__dict__.get("__annotations__", ())), None)
+    return _field(record, name)
+
+
+@cache
+def _field(record: Any, name: str) -> tuple[int, Type, str]:
+    owner = next((base for base in record.__mro__ if name in inspect.get_annotations(base)), None)
     if owner is None:
         raise TypeError(f"{record.__name__} has no field {name}")
     return record.FIELDS[name], resolve(_hints(owner)[name]), f"{owner.__name__}.{name}"
 
 
 @cache
-def _hints(record: type[Record]) -> dict[str, Any]:
+def _hints(record: Any) -> dict[str, Any]:
     return get_type_hints(record, include_extras=True)
