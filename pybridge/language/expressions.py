@@ -33,6 +33,7 @@ ANY, COMMAND, REPORTER, VARIABLE = int(Type.ANY), int(Type.COMMAND), int(Type.RE
 LOWEST = -1
 _CONSTANT_TYPES = {float: int(Type.NUMBER), bool: int(Type.BOOLEAN), str: int(Type.STRING)}
 _UNARY_MINUS = Symbol(syntax_of("unary-minus"), "primitive reporter")
+_NEED_A_REPEAT = ("map", "foreach", "csv:from-")
 _CLOSERS = {")": "parenthesis", "]": "bracket", "}": "brace"}
 
 
@@ -147,7 +148,7 @@ class ExpressionParser(Cursor, ABC):
     def inputs(self, symbol: Symbol, token: Token, in_parens: bool, left: Typed | None = None) -> list[Node]:
         found, types = self.untyped_inputs(symbol, token, in_parens), symbol.right
         if symbol.variadic:
-            if len(found) < len(types) - 1:
+            if len(found) < len(types) - (not token.name.startswith(_NEED_A_REPEAT)):
                 raise self.missing_input(symbol, token)
             types = tuple(map(int, symbol.syntax.input_types(len(found))))
         if left:

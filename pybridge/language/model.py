@@ -153,7 +153,7 @@ def read_model(path: str | PathLike[str]) -> Model:
 def model_from_text(text: str, path: Path) -> Model:
     """The model that a file at `path` would be if it held `text`."""
     text = text.replace("\r\n", "\n")
-    kind: Literal["nlogo", "nlogox"] = "nlogox" if text.lstrip().startswith("<") else "nlogo"
+    kind: Literal["nlogo", "nlogox"] = "nlogox" if re.match(r"\s*<(\?xml|!|model\s)", text) else "nlogo"
     version = _checked_version(_FORMATS[kind].read_version(text), path)
     try:
         found = _FORMATS[kind].read(text)

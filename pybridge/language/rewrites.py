@@ -2,9 +2,21 @@
 
 from typing import TypeAlias
 
-from pybridge.errors import UnsupportedError
+from pybridge.errors import CompileError, UnsupportedError
 from pybridge.language.primitives import Type, syntax_of
-from pybridge.language.tree import Block, Call, Const, Lambda, Let, Local, LocalRef, Node, Set, Variable
+from pybridge.language.tree import (
+    Block,
+    Call,
+    Const,
+    Lambda,
+    Let,
+    Local,
+    LocalRef,
+    Node,
+    ReporterBlock,
+    Set,
+    Variable,
+)
 
 Target: TypeAlias = "Local | LocalRef | Variable | list[Target]"
 
@@ -45,6 +57,18 @@ def widen_concise(call: Call, dialect: int) -> None:
             count = len(passed.value)
         arg.inputs += [Local(f"_{number}") for number in range(len(arg.inputs), count)]
         inner.args = [LocalRef(arg.place, local) for local in arg.inputs]
+
+
+def alternate_branches(call: Call) -> None:
+    """Leave `ifelse` and `ifelse-value` with a block after each condition, and perhaps one more block."""
+    for index, arg in enumerate(call.args):
+        wants_block = bool(index % 2) or index == len(call.args) - 1
+        if wants_block == isinstance(arg, Block | ReporterBlock):
+            continue
+        if call.name == "ifelse":
+            wanted, got = ("a command block", "a TRUE/FALSE") if wants_block else ("a reporter", "a block")
+            raise CompileError(f"{call.display} expected {wanted} here but got {got}.", arg.place)
+        call.args[index] = arg.body if isinstance(arg, ReporterBlock) else ReporterBlock(arg.place, arg)
 
 
 def unpack(targets: list[Target], value: Node, keyword: str) -> list[Node]:

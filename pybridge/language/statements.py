@@ -190,6 +190,8 @@ class StatementParser(ExpressionParser):
         elif name in ("run", "runresult"):
             call.visible = tuple(local for local in self.locals.values() if local not in self.unfinished)
             self.runs.append(call)
+        elif name in ("ifelse", "ifelse-value"):
+            rewrites.alternate_branches(call)
         elif name in rewrites.CALLERS:
             rewrites.widen_concise(call, self.dialect)
 

@@ -1,0 +1,142 @@
+"""A world's whole state, read through any engine without drawing a random number.
+
+Each kind of agent takes at most two calls: one array for the numbers, and one string for all other values.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pybridge.engines.base import Engine
+from pybridge.errors import RunError
+from pybridge.language.literals import format_number
+from pybridge.language.names import LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES
+from pybridge.language.tree import Program
+
+# Numbers that no model holds stand for the commonest other values, and for "look in the text".
+_STAND_INS = {1.0123e308: "true", 1.0124e308: "false", 1.0125e308: '""', 1.0126e308: "nobody"}
+_IN_TEXT = 1.0127e308
+_END = "<|>"
+_AS_NUMBER = (
+    "[pybridge-v -> (ifelse-value "
+    + " ".join(f"pybridge-v = {text} [{number!r}]" for number, text in _STAND_INS.items())
+    + f" [{_IN_TEXT!r}])]"
+)
+# It is given itself, to recurse. Agentsets with no name of their own are spelt out.
+_SPELT_OUT = r"""[[pybridge-f pybridge-v] -> (ifelse-value
+  is-string? pybridge-v [(word "\"" pybridge-v "\"")]
+  is-list? pybridge-v [map [pybridge-item -> (runresult pybridge-f pybridge-f pybridge-item)] pybridge-v]
+  is-agentset? pybridge-v and first (word pybridge-v) = "(" [fput "agentset" sort pybridge-v]
+  [pybridge-v])]"""
+_NEEDS_TEXT = (
+    f"[pybridge-v -> not (is-number? pybridge-v or member? pybridge-v [{' '.join(_STAND_INS.values())}])]"
+)
+_WORLD = ("min-pxcor", "max-pxcor", "min-pycor", "max-pycor")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The variables of one kind of agent: a row for each agent, in the order of `sort`."""
+
+    kind: str
+    variables: tuple[str, ...]
+    numbers: NDArray[np.float64]
+    texts: dict[str, list[str]]
+    """For each variable, in row order, the values that are not in `numbers`."""
+
+    def cells(self, variable: str) -> list[str]:
+        """One variable's values as text, which is equal only for equal values."""
+        texts = iter(self.texts.get(variable, ()))
+        column = self.numbers[:, self.variables.index(variable)].tolist()
+        return [next(texts) if x == _IN_TEXT else _STAND_INS.get(x) or format_number(x) for x in column]
+
+    def digest(self, variable: str) -> str:
+        # Adding zero makes -0 into 0, which NetLogo takes for the same number.
+        column = self.numbers[:, self.variables.index(variable)] + 0.0
+        return digest(column.tobytes() + _END.join(self.texts.get(variable, ())).encode(errors="replace"))
+
+    def agent(self, row: int) -> str:
+        if self.kind == "observer":
+            return "the observer"
+        keys = [
+            variable for variable in ("who", "pxcor", "pycor", "end1", "end2") if variable in self.variables
+        ]
+        return " ".join([self.kind, *[self.cells(key)[row].strip("()").split()[-1] for key in keys]])
+
+
+@dataclass(frozen=True)
+class State:
+    ticks: float | None
+    generator: tuple[int, ...]
+    tables: dict[str, Table]
+    """By the agentset's name: "observer", "patches", "turtles" (those of no breed), each breed, and so on."""
+
+    def digests(self) -> dict[str, str]:
+        """A short fingerprint of each variable, for keeping."""
+        found = {"ticks": str(self.ticks), "generator": digest(repr(self.generator).encode())}
+        for name, table in self.tables.items():
+            if len(table.numbers):
+                found |= {f"{variable} of {name}": table.digest(variable) for variable in table.variables}
+        return found
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=5).hexdigest()
+
+
+def read_state(engine: Engine, program: Program) -> State:
+    try:
+        ticks = engine.report_array("(list ticks)").item()
+    except RunError:
+        ticks = None
+    groups = list(_groups(program))
+    counts = engine.report_array(f"(list 1 {' '.join(f'count {agents}' for _, _, agents, _ in groups[1:])})")
+    tables = {
+        name: _read_table(engine, kind, agents, variables)
+        if count
+        else Table(kind, variables, np.empty((0, len(variables))), {})
+        for (name, kind, agents, variables), count in zip(groups, counts, strict=True)
+    }
+    return State(ticks, engine.random_state(), tables)
+
+
+def _groups(program: Program) -> Iterator[tuple[str, str, str, tuple[str, ...]]]:
+    """The name, the kind of agent, the agentset and the variables of each table."""
+    yield "observer", "observer", "", (*_WORLD, *program.widget_globals, *program.globals)
+    yield "patches", "patch", "patches", (*PATCH_VARIABLES, *program.patches_own)
+    for kind, built_in, declared, breeds in (
+        ("turtle", TURTLE_VARIABLES, program.turtles_own, program.breeds),
+        ("link", LINK_VARIABLES, program.links_own, program.link_breeds),
+    ):
+        common = tuple(name for name in (*built_in, *declared) if name != "breed")
+        # `breed = turtles` would not do: it compares the members.
+        has_breed = " or ".join(f"is-{breed.singular}? self" for breed in breeds.values())
+        yield f"{kind}s", kind, f"{kind}s with [not ({has_breed})]" if breeds else f"{kind}s", common
+        for breed in breeds.values():
+            yield breed.plural, breed.singular, breed.plural, (*common, *breed.variables)
+
+
+def _read_table(engine: Engine, kind: str, agents: str, variables: tuple[str, ...]) -> Table:
+    def rows(row: str) -> str:
+        if not agents:
+            return f"(list {row})"
+        return f"map [pybridge-agent -> [{row}] of pybridge-agent] sort {agents}"
+
+    # Calling an anonymous reporter for every value would cost NetLogo more than most models' own work.
+    cells = (
+        f"(ifelse-value is-number? {name} [{name}] [(runresult pybridge-n {name})])" for name in variables
+    )
+    numeric = rows(f"(list {' '.join(cells)})")
+    numbers = engine.report_array(f"(runresult [pybridge-n -> {numeric}] {_AS_NUMBER})")
+    texts: dict[str, list[str]] = {}
+    _, columns = np.nonzero(numbers == _IN_TEXT)
+    if len(columns):
+        cell = f'[pybridge-c -> (word "{_END}" (runresult pybridge-s pybridge-s pybridge-c) "{_END}")]'
+        every = rows(f"map {cell} filter {_NEEDS_TEXT} (list {' '.join(variables)})")
+        text = engine.report(f"(runresult [pybridge-s -> (word {every})] {_SPELT_OUT})")
+        for column, value in zip(columns.tolist(), str(text).split(_END)[1::2], strict=False):
+            texts.setdefault(variables[column], []).append(value)
+    return Table(kind, variables, numbers, texts)
