@@ -28,7 +28,9 @@ def call_primitive(body: Body, node: Call) -> Operand:
         body.require_agent(node, agent_tags(syntax.agents))
     given: dict[int, Argument] = {}
     for index in function.traits.get("order", range(len(kinds))):
-        if syntax and syntax.input_types(len(kinds))[index] & Syntactic.VARIABLE:
+        if node.name.startswith("sum/of/") or (
+            syntax and syntax.input_types(len(kinds))[index] & Syntactic.VARIABLE
+        ):
             given[index] = slot_of(body, node.args[index])
         else:
             runners = syntax.block_agents if syntax else None

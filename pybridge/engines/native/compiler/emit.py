@@ -42,7 +42,7 @@ def compile_program(context: Context) -> Unit:
 def compile_entry(context: Context, procedure: Procedure, is_command_center: bool = False) -> Unit:
     """A unit whose one function, `ENTRY`, runs the procedure."""
     unit = Unit(context, "unit")
-    rewrite(procedure.body)
+    rewrite(procedure)
     procedures.define_entry(Body(unit, Locals(procedure), _emit), procedure, ENTRY, is_command_center)
     return unit
 

@@ -4,6 +4,7 @@
 shuffle. The pass also puts a few forms in the shape that the runtime's functions take.
 """
 
+from pybridge.engines.native.compiler.spatial_rewrites import rewrite_space
 from pybridge.language.tree import (
     Block,
     Call,
@@ -13,6 +14,7 @@ from pybridge.language.tree import (
     Local,
     LocalRef,
     Node,
+    Procedure,
     ProcedureCall,
     ReporterBlock,
     Set,
@@ -33,6 +35,9 @@ _TURTLE_MAKERS = {"create-turtles", "create-ordered-turtles", "hatch", "sprout"}
 def rewrite(node: Node, message: Local | None = None) -> Node:
     """From the leaves up, and in place. `message` holds the error that the enclosing `carefully` caught."""
     match node:
+        case Procedure():
+            rewrite_space(node)
+            rewrite(node.body)
         case Call(name="error-message") if message:
             return LocalRef(node.place, message)
         case Call(name="carefully", args=[attempt, Block() as handler]):

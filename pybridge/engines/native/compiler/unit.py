@@ -34,7 +34,7 @@ class Context:
 
     def __init__(self, model: Model, program: Program, replaceable: Sequence[str], sites: Sites) -> None:
         for procedure in program.procedures.values():
-            rewrite(procedure.body)
+            rewrite(procedure)
         self.program = program
         self.controls = model.controls
         self.layout = Layout(program)

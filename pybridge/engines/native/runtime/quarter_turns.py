@@ -47,9 +47,8 @@ def quarter_turns(angle: float, remainder: Array[float]) -> int:
     rest = angle - count * PIECES[0]
     excess = count * LEFT_OVER[0]
     # Near a multiple of pi/2 the leading bits cancel, and more of pi/2 is needed.
-    if size < 0x4002D97C:
-        if size == 0x3FF921FB:
-            rest, excess = rest - PIECES[1], LEFT_OVER[1]
+    if size == 0x3FF921FB:
+        rest, excess = rest - PIECES[1], LEFT_OVER[1]
     elif turns >= 32 or size == size_word(count * (PIECES[0] + LEFT_OVER[0])):
         for piece in range(1, 3):
             if (size >> 20) - (size_word(rest - excess) >> 20) <= 33 * piece - 17:

@@ -73,6 +73,8 @@ class Identified(Record):
 
     id: int
     """-1 once it is dead."""
+    mark: int
+    """Set by `proximity` on the members of the set that it searches."""
 
 
 class Mortal(Identified):

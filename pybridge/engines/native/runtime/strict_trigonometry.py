@@ -4,7 +4,7 @@ The algorithms and coefficients are those of fdlibm 5.3 (Sun Microsystems), whic
 rounding counts, so no sum or product here may be regrouped.
 """
 
-from pybridge.engines.native.kernel.api import inline, scratch
+from pybridge.engines.native.kernel.api import Array, inline, scratch
 from pybridge.engines.native.kernel.intrinsics import bits, from_bits, sqrt
 from pybridge.engines.native.runtime.quarter_turns import quarter_turns
 from pybridge.engines.native.runtime.strictmath import INFINITY, NOT_A_NUMBER, head_of, size_word
@@ -111,6 +111,17 @@ def sin(angle: float) -> float:
 @inline
 def cos(angle: float) -> float:
     return shifted_sin(abs(angle), 1)
+
+
+@inline
+def sin_and_cos(angle: float, result: Array[float]) -> None:
+    """Both for the price of one, since no branch depends on the quadrant. The angle is from 0 to 2 pi."""
+    turns = quarter_turns(angle, result)
+    head, tail = result[0], result[1]
+    result[turns & 1] = small_sin(head, tail, head != angle)
+    result[1 - (turns & 1)] = small_cos(head, tail)
+    result[0] = from_bits(bits(result[0]) ^ (turns >> 1 << 63))
+    result[1] = from_bits(bits(result[1]) ^ ((turns + 1) >> 1 << 63))
 
 
 def tan(angle: float) -> float:

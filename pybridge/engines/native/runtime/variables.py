@@ -121,6 +121,16 @@ def set_hidden(me: Turtle | Link, value: Value) -> None:
     me.hidden = value
 
 
+@primitive("hide-turtle", "hide-link")
+def hide(me: Turtle | Link) -> None:
+    me.hidden = True
+
+
+@primitive("show-turtle", "show-link")
+def show(me: Turtle | Link) -> None:
+    me.hidden = False
+
+
 def known_shape(shapes: List, name: str) -> str | None:
     for shape in shapes:
         if same_text(cast(str, shape), name):

@@ -39,6 +39,8 @@ class World(Record):
     height: int
     wrap_x: bool
     wrap_y: bool
+    has_ties: bool
+    """Whether any link has ever been tied."""
     patch_size: float
     ticks: float
     next_who: int
