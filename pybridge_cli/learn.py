@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pybridge import PybridgeError
 from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption, note, progress
+from pybridge_cli.results import StudyArgument, estimate, settings_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +24,6 @@ class Mode(StrEnum):
     threshold = "threshold"
 
 
-StudyArgument = Annotated[str, typer.Argument(metavar="STUDY", help="A study's path, or a shipped name.")]
 OutOption = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the trained agents.")]
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace the agents that DIR holds.")]
 
@@ -52,14 +53,17 @@ def learn(
         agents = learning.learn(loaded, seed=seed, engine=engine, workers=workers, progress=tell)
         _describe(agents)
         learning.write_results(agents, folder, figures=figures, overwrite=overwrite, progress=tell)
+    _keep_data(agents, folder)
     _print(learning.summarise_groups(agents))
     if loaded.factor:
-        from evolution.hybrid import score_networks, write_hybrid
+        from evolution.hybrid import hybrid_study, save_study, score_baselines
 
-        hybrid = write_hybrid(study, agents, folder)
-        print()
-        _print(score_networks(hybrid, seed=agents.provenance["seed"], engine=engine))
-        note(f"To evolve rules that may use the networks as the factor mlp: pybridge evolve {hybrid.parent}")
+        hybrid = hybrid_study(study, agents)
+        file = save_study(hybrid, folder / "hybrid")
+        print("\nFitness, with 95% intervals:")
+        for score in score_baselines(hybrid, seed=agents.provenance["seed"], engine=engine):
+            print(f"{estimate(score)}  {score.rule}")
+        note(f"To evolve rules that may use the networks as the factor mlp: pybridge evolve {file.parent}")
     note(f"Results are in {folder}. For a model that needs no Python: pybridge export {folder} -o FILE")
 
 
@@ -88,7 +92,6 @@ def calibrate(
     from evolution import calibration, load_study
     from pybridge import learning
     from pybridge.learning.storage import free_folder
-    from pybridge.parameters import read_settings
 
     if fit and (value or out):
         raise typer.BadParameter("--value and --out are for personal values, and do not go with --fit.")
@@ -97,8 +100,7 @@ def calibrate(
         {"evaluations": evaluations} if evaluations else {},
     )
     if fit:
-        searched = load_study(study)
-        searched = searched.with_parameters(read_settings(settings or [], searched.netlogo_model))
+        searched = load_study(study).with_parameters(settings_for(study, settings))
         with _phases() as tell:
             table = calibration.calibrate_parameters(
                 searched, bounds, rule=rule, seed=seed or 0, engine=engine, progress=tell, **budget
@@ -116,6 +118,7 @@ def calibrate(
         with _phases() as tell:
             agents = learning.learn(fitted.study, seed=seed, engine=engine, progress=tell)
             learning.write_results(agents, folder, figures=False, overwrite=overwrite)
+        _keep_data(agents, folder)
         print()
         _print(learning.summarise_groups(agents))
 
@@ -143,6 +146,15 @@ def _describe(agents: "TrainedAgents") -> None:
             f"{short} stayed below R² = {study.accuracy:g} after {study.max_epochs} epochs, as happens when "
             "utility depends on what an agent cannot sense. agents.csv names them."
         )
+
+
+def _keep_data(agents: "TrainedAgents", folder: Path) -> None:
+    from evolution.export import copy_data_files
+
+    try:
+        copy_data_files(agents.study, folder)
+    except PybridgeError as error:
+        note(f"The model's data files were not copied for `export`. {error}")
 
 
 def _print(table: "pd.DataFrame") -> None:

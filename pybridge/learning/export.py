@@ -30,7 +30,7 @@ def export_agents(agents: TrainedAgents, file: Path, overwrite: bool) -> Path:
             f"The model is in the .{model.format} format, so {file.name} must end that way too."
         )
     if file.exists() and not overwrite:
-        raise PybridgeError(f"{file} exists. Choose another name, or ask to overwrite.")
+        raise PybridgeError(f"{file} exists. Choose another name, or delete it first.")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(model.text, encoding="utf-8", newline="\n")
     return file

@@ -133,9 +133,9 @@ class Game:
             decided |= len(varied) > 0
         if decided:
             raise PybridgeError(
-                f"In {_EFFECT_TRIALS} trials, no payoff depended on {self.study.action}, so there is nothing to "
-                "learn. If `go` sets that variable itself, give a `go` that does not, or mark the line that "
-                "decides and replace it with `rule`."
+                f"In {_EFFECT_TRIALS} trials, no payoff depended on {self.study.action}, so there is "
+                "nothing to learn. If `go` sets that variable itself, give a `go` that does not, or mark the "
+                "line that decides and replace it with `rule`."
             )
 
     def _read_payoff_range(self) -> tuple[float, float] | None:

@@ -37,7 +37,7 @@ def free_folder(folder: Path | None, name: str = "", overwrite: bool = False) ->
         folder = next(path for path in numbered if not path.exists())
     folder = folder.expanduser()
     if not overwrite and (found := [file for file in _RESULTS if (folder / file).exists()]):
-        raise PybridgeError(f"{folder} already holds {found[0]}. Choose another folder, or ask to overwrite.")
+        raise PybridgeError(f"{folder} already holds {found[0]}. Choose another folder, or pass --overwrite.")
     return folder
 
 

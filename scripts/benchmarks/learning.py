@@ -141,9 +141,7 @@ def main(parts: list[str]) -> None:
     if "scaling" in parts:
         for engine in engines:
             for agents, seconds in time_scaling(engine).items():
-                print(
-                    f"{engine}, {agents} agents: {seconds * 1e6:.0f} µs a tick, {seconds / agents * 1e6:.2f} each"
-                )
+                print(f"{engine}, {agents} agents: {seconds * 1e6:.0f} µs, {seconds / agents * 1e6:.2f} each")
 
 
 if __name__ == "__main__":
