@@ -34,7 +34,7 @@ to go
 end
 """
 # What NetLogo 6.4.0 and 7.0.4 report for the three reporters of `self_test`.
-_EXPECTED = {6: [200.0, 2243.0, 92257.0], 7: [200.0, 0.0, 0.0]}
+_EXPECTED = [200.0, 2243.0, 92257.0]
 
 
 @dataclass(frozen=True)
@@ -117,9 +117,8 @@ def self_test(engine: str, home: str | None = None) -> None:
     reporters = ["sum [wealth] of turtles", "sum [who * wealth] of turtles", "random 1000000"]
     with pybridge.load(model_from_code(_SELF_TEST), engine, netlogo_home=home) as world:
         *_, (_, *found) = world.rows(ticks=50, reporters=reporters, seed=7)
-        expected = _EXPECTED[int(world.engine.version[0])]
-    if found != expected:
-        raise PybridgeError(f"It reported {found} where NetLogo reports {expected}.")
+    if found != _EXPECTED:
+        raise PybridgeError(f"It reported {found} where NetLogo reports {_EXPECTED}.")
 
 
 if __name__ == "__main__":

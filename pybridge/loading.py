@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 
 from pybridge.engines.base import Engine
 from pybridge.errors import InstallationError, PybridgeError, UnsupportedError
-from pybridge.language.model import Model, read_model
+from pybridge.language.model import Model
+from pybridge.shipped import find_model
 from pybridge.world import World
 
 ENGINES = ("auto", "native", "netlogo")
@@ -21,7 +21,7 @@ def load(
     gui: bool = False,
     dialect: int | None = None,
 ) -> World:
-    """Load a `.nlogo` or `.nlogox` file.
+    """Load a `.nlogo` or `.nlogox` file, or the model of a study, such as "irrigation".
 
     `auto` takes the built-in `native` engine if it accepts the model, else NetLogo; `World.engine_reason`
     says which and why. `gui` shows NetLogo's window. `dialect` (6 or 7) asks for the random numbers of that
@@ -33,8 +33,7 @@ def load(
         raise PybridgeError("The native engine has no window. Use the netlogo engine with gui=True.")
     if dialect not in (None, 6, 7):
         raise PybridgeError(f"The dialect must be 6 or 7, not {dialect!r}.")
-    if not isinstance(model, Model):
-        model = read_model(model)
+    model = find_model(model)
 
     world = World(model, *_start(model, engine, netlogo_home, gui, dialect))
     try:
@@ -48,11 +47,8 @@ def load(
 def open_gui(model: str | PathLike[str], *, netlogo_home: str | PathLike[str] | None = None) -> None:
     """Open a model file, or a study's model, in NetLogo. Quitting NetLogo ends this process too."""
     from pybridge.engines.netlogo.window import show
-    from pybridge.studies import load_simulation
 
-    path = Path(model)
-    is_model = path.suffix.lower().startswith(".nlogo")
-    show(read_model(path) if is_model else load_simulation(path).netlogo_model, netlogo_home)
+    show(find_model(model), netlogo_home)
 
 
 def _start(

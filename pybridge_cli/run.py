@@ -10,7 +10,7 @@ from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption
 
 
 def run(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A .nlogo or .nlogox file.")],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A .nlogo or .nlogox file, or a study.")],
     setup: Annotated[str, typer.Option(metavar="CMD", help="What sets the model up.")] = "setup",
     go: Annotated[str, typer.Option(metavar="CMD", help="What runs one step.")] = "go",
     ticks: Annotated[

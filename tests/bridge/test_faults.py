@@ -46,8 +46,8 @@ def test_an_error_in_an_include_has_its_file_and_line(save_model, engine, encodi
 
 def test_a_mistake_in_the_model_has_its_line(load_code, engine):
     with pytest.raises(pybridge.CompileError, match="Nothing named NOPE") as mistake:
-        load_code("to go\n  nope\nend", engine)
-    assert mistake.value.place == Place("model.nlogo", 2)
+        load_code("\n\nto go          \n  nope\nend", engine)
+    assert mistake.value.place == Place("model.nlogo", 4)
 
 
 def test_parameters_arrive_unchanged(load_code, engine):
@@ -123,7 +123,7 @@ def test_setting_a_global_that_setup_clears_is_an_error(load_code, engine):
     world = load_code(WALK, engine)
     for start in (world.run, world.setup, lambda: world.command("random-seed 1 setup")):
         world.set_parameters({"total": 5})
-        with pytest.raises(ParameterError, match="reset total.*clear-all"):
+        with pytest.raises(ParameterError, match=r"reset total.*clear-all"):
             start()
     world.set_parameters({"total": 5})
     world.command("go")

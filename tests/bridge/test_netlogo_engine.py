@@ -53,7 +53,7 @@ def test_a_forgotten_world_frees_its_workspace():
     def job_threads():
         gc.collect()
         threads = jpype.JClass("java.lang.Thread").getAllStackTraces().keySet()
-        return sum(thread.getName() == "JobThread" for thread in threads)
+        return sum("JobThread" in str(thread) for thread in threads)
 
     before = job_threads()
     for _ in range(3):
@@ -62,17 +62,17 @@ def test_a_forgotten_world_frees_its_workspace():
 
 
 def test_a_java_error_is_raised(load_code):
-    with pytest.raises(pybridge.RunError, match="(?i)boom"):
+    with pytest.raises(pybridge.RunError, match=r"(?i)boom"):
         load_code("", "netlogo").report("__boom")
 
 
 def test_a_missing_extension_is_named_and_not_downloaded(load_code):
-    with pytest.raises(pybridge.CompileError, match="Can't find extension: (?i:absent)"):
+    with pytest.raises(pybridge.CompileError, match=r"Can't find extension: (?i:absent)"):
         load_code("extensions [absent]", "netlogo")
 
 
 def test_a_mistake_in_a_plot_says_so(load_code):
-    with pytest.raises(pybridge.CompileError, match="NOPE.*in a plot"):
+    with pytest.raises(pybridge.CompileError, match=r"NOPE.*in a plot"):
         load_code("", "netlogo", widgets=[Plot("p", (Pen("pen", update="plot nope"),))])
 
 

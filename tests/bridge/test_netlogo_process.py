@@ -34,8 +34,9 @@ def test_a_whole_session_on_the_bundled_java(netlogo, python, tmp_path):
 import jpype
 jpype.getDefaultJVMPath = None
 world = load()
-print(world.engine.installation.home.name, "asm-3" in str(jpype.java.lang.System.getProperty("jpype.class.path")))
-attempt(lambda: world.report("length n-values 1e9 [i -> i]"))
+class_path = str(jpype.java.lang.System.getProperties())
+print(world.engine.installation.home.name, "asm-3" in class_path, "netlogolink" in class_path)
+attempt(lambda: world.report("reduce [[text i] -> word text text] fput \\"x\\" range 30"))
 print(world.report("x + 1"), flush=True)
 child = multiprocessing.get_context("fork").Process(target=attempt, args=[load])
 child.start()
@@ -43,7 +44,7 @@ child.join()
 world.command("file-open path file-print 42", path={str(tmp_path / "out.txt")!r})
 """
     lines = python(script, NETLOGO_HOME=home, JAVA_HOME=None, PYBRIDGE_JAVA_HEAP="100m")
-    assert lines[0] == "Net Logo é False"
+    assert lines[0] == "Net Logo é False True"
     assert "out of memory" in lines[1] and lines[2] == "2.0"
     assert "forked" in lines[3]
     # The script exited with its world and a file still open.

@@ -32,7 +32,7 @@ to divide
   set store 1 / count no-turtles
 end
 to-report forever-deep [ n ] report 1 + forever-deep n end
-to-report stubborn loop [ carefully [ loop [] ] [] ] end
+to-report stubborn loop [ carefully [ loop [] ] [] ] report 0 end
 """
 MODEL = {"widgets": [Slider("rate", 3.0)], "view": View(-1, 1, -1, 0)}
 

@@ -59,7 +59,7 @@ class NetLogoEngine(Engine):
         release = workspace.dispose
         if gui:
             release()
-            window = Window(self.installation, opened)
+            window = Window(self.installation, opened, unattended=True)
             workspace, release = window.workspace, window.close
         self.workspace = workspace
         """NetLogo's own workspace object, for what this interface does not cover."""
@@ -81,7 +81,9 @@ class NetLogoEngine(Engine):
         try:
             loader = workspace.getClass().getDeclaredMethod("loader")
             loader.setAccessible(True)
-            workspace.openModel(loader.invoke(workspace).readModel(model.text, model.format).get(), False)
+            parsed = loader.invoke(workspace).readModel(model.text, model.format).get()
+            self._places.note_code_tab(str(parsed.code()))
+            workspace.openModel(parsed, False)
         except jpype.JClass("org.nlogo.core.CompilerException") as error:
             if identity(workspace.world().program()) != blank:  # The code tab has compiled.
                 raise CompileError(f"{error.getMessage()} (in a plot of {model.path.name})") from None

@@ -7,7 +7,7 @@ from typing import Any
 import jpype
 
 from pybridge.engines.netlogo.compiler import Compiled
-from pybridge.engines.netlogo.jvm import private_field
+from pybridge.engines.netlogo.jvm import job_manager, private_field
 
 _JOB_REMOVED = 2
 
@@ -54,13 +54,13 @@ class Jobs:
         context = self._context(job, self._observer, 0, activation, workspace)
         private_field(job, "contexts").set(job, jpype.JArray(self._context)([context]))
         workspace.clearLastLogoException()
-        workspace.jobManager.addJob(job, False)
+        job_manager(workspace).addJob(job, False)
         try:
             while job.state != _JOB_REMOVED and not self._thread.interrupted():
                 time.sleep(1e-4)
         finally:
             if job.state != _JOB_REMOVED:
-                workspace.jobManager.haltPrimary()
+                job_manager(workspace).haltPrimary()
         error = workspace.lastLogoException() or job.result
         if isinstance(error, jpype.JException):
             raise error

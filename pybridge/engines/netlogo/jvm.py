@@ -134,6 +134,11 @@ def new_controllable(installation: Installation, gui: bool) -> Any:
     return private_field(link, "workspace").get(link)
 
 
+def job_manager(workspace: Any) -> Any:
+    # In NetLogo 7 a method of the same name hides the field.
+    return workspace.getClass().getField("jobManager").get(workspace)
+
+
 def private_field(owner: Any, name: str) -> Any:
     field = owner.getClass().getDeclaredField(name)
     field.setAccessible(True)

@@ -33,7 +33,13 @@ class Places:
         """`opened` is what NetLogo was given: the model, or the model with its includes pasted in."""
         self._model = model
         self._opened = opened
+        self._code_tab = Source(opened.code, model.path.name)
         self.redefined: dict[str, Source] = {}
+
+    def note_code_tab(self, as_read: str) -> None:
+        """NetLogo counts its offsets in the code as it read it, less some blank lines and spaces."""
+        dropped = _blank_lines(self._opened.code) - _blank_lines(as_read)
+        self._code_tab = Source(as_read, self._model.path.name, 1 + dropped)
 
     def file_of(self, procedure: str) -> str:
         return self._definition(procedure.lower()).file
@@ -86,7 +92,7 @@ class Places:
                 if (self._model.path.parent / name).resolve() == Path(filename).resolve():
                     return Source(text, name).place(offset)
             return None
-        place = Source(self._opened.code, self._model.path.name).place(offset)
+        place = self._code_tab.place(offset)
         if self._opened is self._model:
             return place
         for definition in outline(self._opened.code).definitions:
@@ -102,3 +108,7 @@ class Places:
                 if definition.name == name:
                     return Place(file, definition.tokens[0].line)
         return Place(self._model.path.name, 1)
+
+
+def _blank_lines(code: str) -> int:
+    return code.count("\n", 0, len(code) - len(code.lstrip()))

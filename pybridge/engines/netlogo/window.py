@@ -47,15 +47,18 @@ def _application(installation: Installation) -> Any:
 class Window:
     _in_use = False
 
-    def __init__(self, installation: Installation, model: Model) -> None:
+    def __init__(self, installation: Installation, model: Model, unattended: bool) -> None:
         if Window._in_use:
             raise PybridgeError("NetLogo's window already shows a world. Close that world first.")
         self._app = app = _application(installation)
+        text = model.text
+        if unattended:  # NetLogo greets a file from another version with a dialog, and waits.
+            text = text.replace(f"\nNetLogo {model.version}\n", f"\nNetLogo {installation.version}\n")
         normal = jpype.JClass("org.nlogo.api.ModelTypeJ").NORMAL()
         _on_event_thread(lambda: app.frame().setVisible(True))
-        _on_event_thread(lambda: app.openFromSource(model.text, str(model.path), normal))
+        _on_event_thread(lambda: app.openFromSource(text, str(model.path), normal))
         self.workspace = app.workspace()
-        while self.workspace.jobManager.anyPrimaryJobs():  # The model's `startup` procedure.
+        while jvm.job_manager(self.workspace).anyPrimaryJobs():  # The model's `startup` procedure.
             time.sleep(0.01)
         Window._in_use = True
 
@@ -82,6 +85,6 @@ def show(model: Model, home: str | os.PathLike[str] | None = None) -> None:
         subprocess.run(["open", "-W", "-a", program, model.path], check=False)
         return
     require_screen()
-    window = Window(jvm.start(model, home, gui=True, dialect=None), model)
+    window = Window(jvm.start(model, home, gui=True, dialect=None), model, unattended=False)
     while window.is_open():
         time.sleep(0.2)
