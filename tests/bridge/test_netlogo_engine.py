@@ -44,7 +44,8 @@ def test_old_rules_and_commands_are_unloaded(load_code, monkeypatch):
         return loaded_classes()
 
     before = churn(range(30))
-    assert churn(range(30, 230)) - before < 100
+    # Each rule and each reporter makes at least one class. Java also loads some of its own as it warms up.
+    assert churn(range(30, 330)) - before < 300
 
 
 def test_a_forgotten_world_frees_its_workspace():

@@ -135,8 +135,8 @@ def new_controllable(installation: Installation, gui: bool) -> Any:
 
 
 def job_manager(workspace: Any) -> Any:
-    # In NetLogo 7 a method of the same name hides the field.
-    return workspace.getClass().getField("jobManager").get(workspace)
+    manager = workspace.jobManager  # A field in NetLogo 6, and a method in 7.
+    return manager() if callable(manager) else manager
 
 
 def private_field(owner: Any, name: str) -> Any:
