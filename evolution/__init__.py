@@ -4,13 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from evolution.analysis import analyze
+    from evolution.breeding import random_rules
+    from evolution.driver import Progress, evolve
+    from evolution.evaluation import Evaluator, score
+    from evolution.export import export_rule
+    from evolution.grammar import Grammar
     from evolution.objective import Fit, Outcomes, Series
     from evolution.porting.porter import port
+    from evolution.report import write_report
     from evolution.rules import Rule
+    from evolution.run import Run, open_run
+    from evolution.scores import Score
     from evolution.study import Objective, Study, load_study
 
 # Names are imported on first use, so that a command pays only for what it needs.
 _MODULES = {
+    "Evaluator": "evaluation",
+    "score": "evaluation",
+    "Grammar": "grammar",
+    "Score": "scores",
+    "Run": "run",
+    "open_run": "run",
+    "evolve": "driver",
+    "Progress": "driver",
+    "export_rule": "export",
+    "random_rules": "breeding",
     "Fit": "objective",
     "Objective": "study",
     "Outcomes": "objective",
@@ -19,8 +38,31 @@ _MODULES = {
     "Study": "study",
     "load_study": "study",
     "port": "porting.porter",
+    "analyze": "analysis",
+    "write_report": "report",
 }
-__all__ = ["Fit", "Objective", "Outcomes", "Rule", "Series", "Study", "load_study", "port"]
+__all__ = [
+    "Evaluator",
+    "Fit",
+    "Grammar",
+    "Objective",
+    "Outcomes",
+    "Progress",
+    "Rule",
+    "Run",
+    "Score",
+    "Series",
+    "Study",
+    "analyze",
+    "evolve",
+    "export_rule",
+    "load_study",
+    "open_run",
+    "port",
+    "random_rules",
+    "score",
+    "write_report",
+]
 
 
 def __getattr__(name: str) -> Any:

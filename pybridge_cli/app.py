@@ -13,6 +13,11 @@ from pybridge import PybridgeError, __version__
 # start, so each keeps its heavy imports inside its function.
 COMMANDS = {
     "run": "run:run",
+    "score": "score:score",
+    "evolve": "evolve:evolve",
+    "top": "top:top",
+    "report": "report:report",
+    "export": "export:export",
     "learn": "learn:learn",
     "calibrate": "learn:calibrate",
     "port": "port:port",

@@ -14,7 +14,8 @@ from pybridge.tables import suggest
 
 MIN_R2 = 0.2
 MIN_GROUPS = 2 * PARTS
-MAX_RULES = 20_000
+MAX_RULES = 10_000
+MAX_RULES_PER_GROUP = 5
 RANKED_INTERACTIONS = 10
 
 
@@ -30,6 +31,8 @@ class Analysis:
     verdict: str
     rules: int
     """The distinct rules that were analysed."""
+    sign: int | None
+    """1 if a higher fitness is better, -1 if a lower one is, and None if that is unknown."""
     trusted: bool = False
     """Whether the forest predicts held-out rules well enough for anything to be claimed."""
     r2: float | None = None
@@ -53,7 +56,9 @@ class Analysis:
         """The ranking as text, with > between neighbours that differ significantly and ≈ between the rest."""
         differ = {frozenset((t.first, t.second)) for t in self.comparisons.itertuples() if t.significant}
         names = self.ranking
-        signs = [" > " if frozenset(pair) in differ else " ≈ " for pair in zip(names, names[1:], strict=False)]
+        signs = [
+            " > " if frozenset(pair) in differ else " ≈ " for pair in zip(names, names[1:], strict=False)
+        ]
         return "".join(name + sign for name, sign in zip(names, [*signs, ""], strict=False))
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -63,18 +68,21 @@ class Analysis:
 
 
 def analyze_scores(
-    scores: FactorScores, sign: int | None, factors: Sequence[str] = (), interactions: bool = False, seed: int = 0
+    scores: FactorScores,
+    sign: int | None,
+    factors: Sequence[str] = (),
+    interactions: bool = False,
+    seed: int = 0,
 ) -> Analysis:
-    """`sign` is 1 if higher fitness is better, -1 if lower, and None if that is unknown."""
     rng = np.random.default_rng(seed)
-    rules = scores.distinct()
-    if len(rules) > MAX_RULES:
-        rules = rules.sample(MAX_RULES, random_state=rng, ignore_index=True)
+    # A search can write one behaviour in thousands of ways, which would outweigh everything else.
+    shuffled = scores.distinct().sample(frac=1, random_state=rng)
+    rules = shuffled.groupby("Group").head(MAX_RULES_PER_GROUP).head(MAX_RULES).reset_index(drop=True)
     chosen = _choose(scores, factors) + (_commonest_interactions(scores, rules) if interactions else [])
     features, blocks = _features(scores, rules, chosen)
     groups = pd.factorize(rules["Group"])[0]
     if obstacle := _obstacle(rules["Fitness"], len(set(groups)), len(blocks)):
-        return Analysis(scores, f"Nothing is claimed: {obstacle}.", len(rules))
+        return Analysis(scores, f"Nothing is claimed: {obstacle}.", len(rules), sign)
 
     on_ranks = _ruled_by_outliers(rules["Fitness"])
     fitness = rules["Fitness"].rank() if on_ranks else rules["Fitness"]
@@ -94,6 +102,7 @@ def analyze_scores(
         scores,
         f"{fit}." if trusted else f"Nothing is claimed. {fit}, and a ranking needs {MIN_R2} at the low end.",
         len(rules),
+        sign,
         trusted,
         r2,
         (low, high),
@@ -108,7 +117,9 @@ def analyze_scores(
         found,
         joint=forests.joint(list(importance["factor"])),
         comparisons=significance.compare_factors(by_part[importance["factor"]]),
-        best_presence=significance.best_presence(presence, single["Fitness"], sign) if sign else pd.DataFrame(),
+        best_presence=significance.best_presence(presence, single["Fitness"], sign)
+        if sign
+        else pd.DataFrame(),
         interactions=significance.compare_interactions(terms, single["Fitness"]),
     )
 

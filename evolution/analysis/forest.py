@@ -39,12 +39,7 @@ class HeldOutForests:
         self._fitness = (fitness - fitness.mean()) / fitness.std()
         self._parts = rng.permutation(groups.max() + 1)[groups] % PARTS
         self.folds = self._parts % FOLDS
-        self._forests = [
-            RandomForestRegressor(TREES, min_samples_leaf=3, random_state=int(rng.integers(2**31))).fit(
-                features[self.folds != fold], self._fitness[self.folds != fold]
-            )
-            for fold in range(FOLDS)
-        ]
+        self._forests = [self._fit(self.folds != fold) for fold in range(FOLDS)]
         self._everyone = np.arange(len(fitness))
         self._errors = (self._predict(self._everyone) - self._fitness) ** 2
         self._losses = {name: self._loss_without(name) for name in blocks}
@@ -93,6 +88,12 @@ class HeldOutForests:
         table["interaction"] = interactions
         return table.sort_values(["size", "joint"], ascending=[True, False], kind="stable", ignore_index=True)
 
+    def _fit(self, rows: NDArray[np.bool]) -> RandomForestRegressor:
+        seed = int(self._rng.integers(2**31))
+        forest = RandomForestRegressor(TREES, min_samples_leaf=3, random_state=seed, n_jobs=-1)
+        # Threads would add up the trees' predictions in an order that varies, and so would the last digits.
+        return forest.fit(self._features[rows], self._fitness[rows]).set_params(n_jobs=1)
+
     def _predict(
         self, rows: NDArray[np.intp], shuffled: Iterable[str] = (), donors: NDArray[np.intp] | None = None
     ) -> Floats:
@@ -123,7 +124,9 @@ class HeldOutForests:
         with_variance = pd.DataFrame(np.column_stack([losses, self._fitness[rows] ** 2]))
         totals = with_variance.groupby(self._groups[rows]).sum().to_numpy()
         count = len(totals)
-        draws = (np.bincount(self._rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+        draws = (
+            np.bincount(self._rng.integers(count, size=count), minlength=count) for _ in range(RESAMPLES)
+        )
         sums = np.array([totals.sum(axis=0), *(draw @ totals for draw in draws)])
         shares = sums[:, :-1] / np.maximum(sums[:, -1:], np.finfo(float).eps)
         return np.vstack([shares[0], np.percentile(shares[1:], [2.5, 97.5], axis=0)])

@@ -43,10 +43,9 @@ class FactorScores:
         return self.labels.get(column, column)
 
     def distinct(self) -> pd.DataFrame:
-        """A row for each rule, with its mean fitness, its `Evaluations` and its `Group` of equivalent rules."""
+        """A row for each rule, with its mean fitness and its `Group` of equivalent rules."""
         table = self.table.assign(Group=pd.factorize(pd.Series(self.equivalence))[0])
-        fitness = table.groupby("Rule")["Fitness"]
-        table = table.assign(Fitness=fitness.transform("mean"), Evaluations=fitness.transform("size"))
+        table["Fitness"] = table.groupby("Rule")["Fitness"].transform("mean")
         return table.drop_duplicates("Rule", ignore_index=True)
 
     def to_csv(self, path: str | Path) -> None:
@@ -64,7 +63,9 @@ def read_factor_scores(path: str | Path) -> FactorScores:
     if not columns:
         raise TableError(f"{source.path.name} has no columns of factor presence beside Rule and Fitness.")
     if len(columns) > MAX_FACTORS:
-        raise TableError(f"{source.path.name} has {len(columns)} presence columns. The limit is {MAX_FACTORS}.")
+        raise TableError(
+            f"{source.path.name} has {len(columns)} presence columns. The limit is {MAX_FACTORS}."
+        )
     # EMD leaves an interaction's cell empty in the rules that lack it.
     presence = {name: source.numbers(name, allow_empty="(" in name) for name in columns}
     table = pd.DataFrame(
@@ -81,7 +82,7 @@ def read_factor_scores(path: str | Path) -> FactorScores:
 
 
 def tabulate(rules: Sequence[Rule], scored: pd.DataFrame, factors: Iterable[Symbol]) -> FactorScores:
-    """`scored` gives each rule's run, generation, fitness and key. The commonest interactions get columns."""
+    """`scored` gives each rule's run, generation, fitness and group. The commonest interactions get columns."""
     presences = [presence_in(rule) for rule in rules]
     terms = Counter(term for presence in presences for term in presence.interactions)
     columns: dict[str, object] = {
@@ -102,7 +103,7 @@ def tabulate(rules: Sequence[Rule], scored: pd.DataFrame, factors: Iterable[Symb
                 holders[term][row] = count
     for term, counts in holders.items():
         columns[_call(term)], labels[_call(term)] = counts, str(term)
-    return FactorScores(pd.DataFrame(columns), scored["key"].tolist(), labels)
+    return FactorScores(pd.DataFrame(columns), scored["group"].tolist(), labels)
 
 
 def count_names(rules: Iterable[str]) -> pd.DataFrame:

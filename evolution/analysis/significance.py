@@ -43,7 +43,9 @@ def compare(
 
 def compare_factors(by_part: pd.DataFrame) -> pd.DataFrame:
     """Whether each two factors differ in importance."""
-    return compare(["first", "second"], (((a, b), by_part[a], by_part[b]) for a, b in combinations(by_part, 2)))
+    return compare(
+        ["first", "second"], (((a, b), by_part[a], by_part[b]) for a, b in combinations(by_part, 2))
+    )
 
 
 def above_zero(by_part: pd.DataFrame) -> Floats:
@@ -67,7 +69,9 @@ def best_presence(presence: pd.DataFrame, fitness: pd.Series, sign: int) -> pd.D
     merit = (sign * fitness).rank()
     samples = {
         factor: {
-            level: ranks for level, ranks in merit.groupby(presence[factor]) if len(ranks) >= MIN_RULES_PER_SIDE
+            level: ranks
+            for level, ranks in merit.groupby(presence[factor])
+            if len(ranks) >= MIN_RULES_PER_SIDE
         }
         for factor in presence
     }
@@ -80,7 +84,9 @@ def best_presence(presence: pd.DataFrame, fitness: pd.Series, sign: int) -> pd.D
     rows = []
     for factor, at in samples.items():
         best = max(at, key=lambda level: at[level].mean(), default=None)
-        as_good = [level for level in at if level != best and (factor, frozenset((best, level))) not in differ]
+        as_good = [
+            level for level in at if level != best and (factor, frozenset((best, level))) not in differ
+        ]
         if len(as_good) < len(at) - 1:
             rows.append((factor, best, as_good, len(at[best]), fitness[at[best].index].median()))
     return pd.DataFrame(rows, columns=["factor", "presence", "as_good", "rules", "median"])
@@ -94,5 +100,7 @@ def compare_interactions(presence: pd.DataFrame, fitness: pd.Series) -> pd.DataF
         for sign in (1, -1):
             holders = fitness[sign * presence[term] > 0]
             if min(len(holders), len(without)) >= MIN_RULES_PER_SIDE:
-                pairs.append(((term, sign, len(holders), holders.median(), without.median()), holders, without))
+                pairs.append(
+                    ((term, sign, len(holders), holders.median(), without.median()), holders, without)
+                )
     return compare(["interaction", "sign", "rules", "median", "median_without"], pairs)

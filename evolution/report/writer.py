@@ -1,0 +1,91 @@
+"""Puts a report together, from a run or from a FactorScores.csv."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from evolution.analysis import Analysis, AnalysisError, analyze
+from evolution.analysis.sources import Source, open_source
+from evolution.report.factor_sections import add_factors
+from evolution.report.page import Page
+from evolution.report.results import BEST_SHOWN
+from evolution.report.run_sections import add_recipe, add_results
+from evolution.report.style import styled
+from evolution.run import Run
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    analysis: Analysis
+    tables: dict[str, pd.DataFrame] = field(repr=False)
+    """Everything that the page shows, by the name that its CSV file has after "table-"."""
+
+
+def write_report(
+    source: Source,
+    out: str | Path | None = None,
+    *,
+    goal: str | None = None,
+    factors: Sequence[str] = (),
+    interactions: bool = False,
+    seed: int = 0,
+) -> Report:
+    """Write report.html into `out`: by default the run's folder, or for X.csv a folder X-report beside it.
+
+    Nothing is simulated, and none of the study's code runs. The keywords are those of `analyze`.
+    """
+    opened = open_source(source)
+    file = Path(source).expanduser() if isinstance(source, str | Path) else None
+    if out is not None:
+        folder = Path(out).expanduser()
+    elif isinstance(opened, Run):
+        folder = opened.folder
+    elif file:
+        folder = file.with_name(f"{file.stem}-report")
+    else:
+        raise AnalysisError("Give `out`, the folder that the report is written to.")
+    analysis = analyze(opened, goal=goal, factors=factors, interactions=interactions, seed=seed)
+    with styled():
+        if isinstance(opened, Run):
+            page = _run_page(opened, folder, analysis, seed)
+        else:
+            page = _scores_page(file.name if file else "Factor scores", folder, analysis, seed)
+    return Report(page.write(), analysis, page.tables)
+
+
+def _run_page(run: Run, folder: Path, analysis: Analysis, seed: int) -> Page:
+    page = Page(
+        folder, f"Rules for {run.study.name or run.study.netlogo_model.path.stem}", run.study.description
+    )
+    add_results(page, run)
+    add_factors(page, analysis)
+    add_recipe(page, run, seed)
+    analysis.scores.to_csv((folder if folder == run.folder else page.files) / "FactorScores.csv")
+    return page
+
+
+def _scores_page(title: str, folder: Path, analysis: Analysis, seed: int) -> Page:
+    table = analysis.scores.table
+    rules = table.groupby("Rule")["Fitness"].agg(Evaluations="size", Fitness="mean").reset_index()
+    page = Page(
+        folder,
+        title,
+        f"{len(table):,} evaluations of {len(rules):,} distinct rules. Analysed with seed {seed}.",
+    )
+    page.section("Best rules")
+    if analysis.sign is None:
+        page.text(
+            "The file does not say whether a higher or a lower fitness is better, so no rule or presence is "
+            "called best. Give the goal: --goal maximize, or --goal minimize.",
+            "notice",
+        )
+    else:
+        rules = rules.sort_values("Fitness", ascending=analysis.sign < 0, ignore_index=True)
+        shown = rules.head(BEST_SHOWN).replace({"Rule": r"\s+"}, " ", regex=True)
+        caption = "These are the search's own scores, so the best are partly the luckiest. Score them afresh."
+        page.table("rules", rules, shown, caption)
+    add_factors(page, analysis)
+    return page
