@@ -202,6 +202,5 @@ def _release(states: dict[object, Any], units: Units, machine: Machine) -> None:
     for state in states.values():
         if hasattr(state, "close"):
             state.close()
-    machine.close()
     units.close()
-    machine.linker.close()
+    machine.close()

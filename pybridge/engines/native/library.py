@@ -36,7 +36,7 @@ def objects() -> list[bytes]:
 
 
 def _build() -> bytes:
-    logging.getLogger("pybridge").info("Compiling the native engine. This happens once.")
+    logging.getLogger("pybridge").warning("Compiling the native engine, which is needed only once...")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for number, ir in enumerate(translate(RUNTIME)):

@@ -1,14 +1,14 @@
 """From IR to machine code in this process, through llvmlite."""
 
 import ctypes
-import itertools
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
 import llvmlite
 import llvmlite.binding as binding
+from llvmlite.binding.newpassmanagers import NewPassManager
 
 # "quick" is for code without loops, where optimising takes longer than it saves.
 Effort: TypeAlias = Literal["quick", "model", "runtime"]
@@ -50,56 +50,46 @@ def _optimise(module: Any, target: Any, effort: Effort) -> None:
     with binding.create_pipeline_tuning_options(speed_level=2) as options:
         options.loop_vectorization = options.loop_unrolling = options.loop_interleaving = effort == "runtime"
         options.slp_vectorization = False
-        with (
-            binding.create_pass_builder(target, options) as builder,
-            builder.getModulePassManager() as passes,
-        ):
+        with binding.create_pass_builder(target, options) as builder:
+            passes = builder.getModulePassManager()
             passes.run(module, builder)
+            # Its own `close` frees nothing, since llvmlite lists the class that does second among its bases.
+            NewPassManager._dispose(passes)
+            passes.detach()
 
 
 class Library:
-    """Linked code. It is freed with this object."""
+    """Linked code, with symbols of its own.
 
-    def __init__(self, tracker: Any) -> None:
-        self._tracker = tracker
-        self.name: str = tracker.name
+    Each has its own JIT, because one that is shared keeps about 10 KB for every library that it has freed.
+    """
 
-    def __getitem__(self, symbol: str) -> int:
-        return int(self._tracker[symbol])
-
-    def close(self) -> None:
-        self._tracker.close()
-
-
-class Linker:
-    """Each has symbols of its own, so that every engine has its own copy of the runtime's state."""
-
-    def __init__(self) -> None:
+    def __init__(self, objects: Iterable[bytes], imports: Mapping[str, int]) -> None:
         _processor()
-        self._jit = binding.create_lljit_compiler(suppress_errors=True)
-        self._names = itertools.count()
-
-    def link(
-        self, objects: Iterable[bytes], exports: Iterable[str], needs: Iterable[Library] = ()
-    ) -> Library:
-        builder = binding.JITLibraryBuilder()
+        # The older linker may place one object's sections too far apart for them to reach each other.
+        self._jit = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+        builder = binding.JITLibraryBuilder().add_current_process()
         for image in objects:
             builder.add_object_img(image)
-        libraries = list(needs)
-        for library in libraries:
-            builder.add_jit_library(library.name)
-        for name, address in {} if libraries else _imports().items():
+        for name, address in imports.items():
             builder.import_symbol(name, address)
-        for symbol in exports:
-            builder.export_symbol(symbol)
-        return Library(builder.add_current_process().link(self._jit, f"library{next(self._names)}"))
+        # Dropping any of a library's trackers frees its code.
+        self._trackers = {"": builder.link(self._jit, "library")}
+
+    def __getitem__(self, symbol: str) -> int:
+        if symbol not in self._trackers:
+            self._trackers[symbol] = self._jit.lookup("library", symbol)
+        return int(self._trackers[symbol][symbol])
 
     def close(self) -> None:
+        for tracker in self._trackers.values():
+            tracker.close()
         self._jit.close()
 
 
 @cache
-def _imports() -> dict[str, int]:
+def system_functions() -> dict[str, int]:
+    """What the runtime imports."""
     windows = sys.platform == "win32"
     c = ctypes.CDLL("msvcrt" if windows else None)
     functions = {"set_jump": c["_setjmp"], "long_jump": c["longjmp" if windows else "_longjmp"]}

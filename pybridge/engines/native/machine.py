@@ -9,15 +9,20 @@ from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
+import psutil
+
 from pybridge.engines.native import llvm
-from pybridge.engines.native.kernel.api import PAYLOAD, TAG_SHIFT, TRAITS, WORD, Record, Tag, static_offset
+from pybridge.engines.native.kernel.api import PAYLOAD, TAG_SHIFT, WORD, Record, Tag, static_offset
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, number_bits, span
 from pybridge.engines.native.runtime import control, entry, heap, records, strings, vectors
 from pybridge.engines.native.sites import Sites
 from pybridge.errors import PybridgeError, RunError, UnsupportedError
 
-HEAP_BYTES = 4 * 2**30
+# Windows counts all of it against its page file at once. Other systems count only what is used.
+HEAP_BYTES = min(
+    (1 if sys.platform == "win32" else 4) * 2**30, psutil.virtual_memory().total // 2**21 * 2**20
+)
 ALARM_SECONDS = 0.05
 _ENTER = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 6)
 
@@ -37,11 +42,8 @@ class Machine:
 
     def __init__(self, objects: Sequence[bytes], answer: Callable[[str, list[int]], int]) -> None:
         self.sites = Sites()
-        self.linker = llvm.Linker()
-        exported = [function for function, traits in TRAITS.items() if "export" in traits]
-        symbols = {function: f"export.{describe(function).symbol}" for function in exported}
-        self.runtime = self.linker.link(objects, ["state", "entry.enter", *symbols.values()])
-        self._services = {function: self.runtime[symbol] for function, symbol in symbols.items()}
+        self.runtime = llvm.Library(objects, llvm.system_functions())
+        self._services: dict[object, int] = {}
         self._enter = _ENTER(self.runtime["entry.enter"])
         self._stack_room = _stack_room()
         self._regions: list[mmap.mmap] = []
@@ -73,7 +75,7 @@ class Machine:
             "sizes": self._reserve(blocks * WORD),
             "onward": self._reserve(blocks * WORD),
             "marks": self._reserve(HEAP_BYTES // heap.GRAIN),
-            "pending": self._reserve(HEAP_BYTES // heap.GRAIN * WORD),
+            "pending": self._reserve(HEAP_BYTES // heap.GRAIN * 4),
             "roots": self.runtime["state"],
             "root_count": static_offset(),
             "budget": heap.LEAST_BUDGET,
@@ -86,6 +88,7 @@ class Machine:
             self._alarm.join()
         for region in self._regions:
             region.close()
+        self.runtime.close()
 
     # Running
 
@@ -100,7 +103,9 @@ class Machine:
     def call(self, function: Callable[..., Any], *inputs: int) -> int:
         """Call an `@export` function of the runtime with encoded values. Nothing is collected meanwhile."""
         array = (ctypes.c_int64 * len(inputs))(*inputs)
-        code = self._services[function]
+        code = self._services.get(function)
+        if code is None:
+            code = self._services[function] = self.runtime[f"export.{describe(function).symbol}"]
         return self._checked(
             self._enter(0, code, 0, ctypes.addressof(array), entry.SERVICE, self._stack_room)
         )

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from pybridge.engines.native import llvm
 from pybridge.engines.native.compiler.emit import ENTRY
-from pybridge.engines.native.compiler.unit import Unit
+from pybridge.engines.native.compiler.unit import PROCEDURE, Unit
 from pybridge.engines.native.kernel.api import WORD
 from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import WORDS, decode, number_bits, span
 from pybridge.engines.native.runtime import closures, entry, heap
 
 # How many are kept for reuse, and how many more may wait before it is seen which are still running or held.
-KEPT = 512
-SLACK = 128
+KEPT = 256
+SLACK = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,20 +28,17 @@ class Units:
     def __init__(self, machine: Machine, encode: Callable[[object], int]) -> None:
         self._machine = machine
         self._encode = encode
-        self._base = [machine.runtime]
+        self._model: llvm.Library | None = None
         self._recent: OrderedDict[Hashable, _Linked] = OrderedDict()
         self._retired: list[_Linked] = []
         self._model_constants = 0
 
     def link_model(self, unit: Unit, image: bytes, rules: Iterable[tuple[str, int]]) -> list[int]:
         """Gives the closures of the procedures that can be redefined, from their symbols and arities."""
-        arities = dict(rules)
-        library, self._model_constants = self._link(unit, image, arities)
-        self._base.insert(0, library)
+        library, self._model_constants = self._link(unit, image)
+        self._model = library
         self._machine.call(entry.keep, self._model_constants)
-        return [
-            self._closure(library[symbol], self._model_constants, arity) for symbol, arity in arities.items()
-        ]
+        return [self._closure(library[symbol], self._model_constants, arity) for symbol, arity in rules]
 
     def get(self, key: Hashable) -> int | None:
         """The closure that runs the code which was added under `key`."""
@@ -55,18 +52,23 @@ class Units:
         if len(self._recent) >= KEPT + SLACK:
             self._free_old()
         image = llvm.compile_ir(str(unit.module), "model" if unit.module.has_loops else "quick")
-        library, constants = self._link(unit, image, [ENTRY])
+        library, constants = self._link(unit, image)
         closure = self._closure(library[ENTRY], constants, arity)
         self._machine.call(entry.keep, closure)
         self._recent[key] = _Linked(library, constants, closure)
         return closure
 
-    def _link(self, unit: Unit, image: bytes, symbols: Iterable[str]) -> tuple[llvm.Library, int]:
-        library = self._machine.linker.link([image], [unit.table_symbol, *symbols], self._base)
+    def _link(self, unit: Unit, image: bytes) -> tuple[llvm.Library, int]:
+        library = llvm.Library([image], {symbol: self._address(symbol) for symbol in unit.module.imports()})
         # One more item, so that even an empty table is inside the list that holds it.
         constants = self._encode([*unit.constants, 0])
         WORDS[library[unit.table_symbol] // WORD] = span(constants)[0]
         return library, constants
+
+    def _address(self, symbol: str) -> int:
+        return (self._model if self._model and symbol.startswith(PROCEDURE) else self._machine.runtime)[
+            symbol
+        ]
 
     def _closure(self, code: int, constants: int, arity: int) -> int:
         return self._machine.call(entry.new_entry, number_bits(code), constants, number_bits(arity))
@@ -90,5 +92,7 @@ class Units:
             machine.call(entry.keep, linked.constants)
 
     def close(self) -> None:
-        for library in [*(each.library for each in [*self._recent.values(), *self._retired]), *self._base]:
-            library.close()
+        for linked in [*self._recent.values(), *self._retired]:
+            linked.library.close()
+        if self._model:
+            self._model.close()

@@ -13,6 +13,7 @@ from pybridge.engines.native.sites import Sites
 from pybridge.language.model import Model
 from pybridge.language.tree import Program
 
+PROCEDURE = "procedure."
 # The observer is `nobody` in compiled code.
 KINDS = {"O": Tag.NOBODY, "T": Tag.TURTLE, "P": Tag.PATCH, "L": Tag.LINK}
 
@@ -45,7 +46,7 @@ class Context:
 
     def symbol(self, name: str) -> str:
         """Numbered, because a user's name may hold any character."""
-        return f"procedure.{self._numbers[name]}"
+        return f"{PROCEDURE}{self._numbers[name]}"
 
     def signature(self, name: str) -> tuple[Type, Type]:
         """The types of a procedure's agent and of its result. A command gives `FINISHED` or `STOPPED`."""

@@ -66,6 +66,12 @@ class Module:
             return ""
         return f", !tbaa !{self._aliases.setdefault(name, 2 * len(self._aliases) + 2)}"
 
+    def imports(self) -> list[str]:
+        """The symbols that it uses and does not define."""
+        return [
+            name for name, text in self.symbols.items() if text.startswith(("declare", f"@{name} = external"))
+        ]
+
     def __str__(self) -> str:
         nodes = [
             f'!{number - 1} = !{{!"{name}", !0}}\n!{number} = !{{!{number - 1}, !{number - 1}, i64 0}}'

@@ -59,6 +59,11 @@ def read_shared(pointer: object) -> int:
     """The first word of a record, which another thread may write."""
 
 
+@intrinsic("store volatile {pointer}, {cell}")
+def keep_until_here(pointer: object, cell: object) -> None:
+    """A use that LLVM cannot remove, so that the collector finds the pointer until now."""
+
+
 @intrinsic("call void @llvm.eh.unwind.init()")
 def spill_registers() -> None:
     """Make the calling function save every register that its callers keep values in."""

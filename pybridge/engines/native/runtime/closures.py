@@ -12,10 +12,11 @@ from pybridge.engines.native.kernel.api import (
     export,
     inline,
     null,
+    scratch,
     size_of,
     static,
 )
-from pybridge.engines.native.kernel.intrinsics import call_code, zero_bytes
+from pybridge.engines.native.kernel.intrinsics import call_code, keep_until_here, zero_bytes
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.chance import copy_of_main, new_generator, with_generator
 from pybridge.engines.native.runtime.comparison import is_nobody, tag_of
@@ -57,7 +58,10 @@ def call_closure(
 ) -> Value:
     if count < closure.arity:
         raise missing_inputs(closure.arity, count)
-    return cast(Value, call_code(closure.code, closure, cast(int, me), cast(int, caller), inputs))
+    result = cast(Value, call_code(closure.code, closure, cast(int, me), cast(int, caller), inputs))
+    # Its code would be freed if nothing pointed to it while it ran.
+    keep_until_here(closure, scratch(int, 1))
+    return result
 
 
 def missing_inputs(wanted: int, given: int) -> Exception:

@@ -8,6 +8,7 @@ there is no sweep over single cells.
 from pybridge.engines.native.kernel.api import (
     PAYLOAD,
     U8,
+    U32,
     WORD,
     Array,
     Record,
@@ -45,7 +46,8 @@ class Heap(Record):
     onward: Array[int]
     """For each block: while marking, whether it is in use; then 1 + the next block with free cells."""
     marks: Array[U8]
-    pending: Array[int]
+    pending: Array[U32]
+    """Marked objects that are still to be read, in grains from the start."""
     pending_count: int
     roots: Array[int]
     root_count: int
@@ -211,7 +213,7 @@ def mark_everything() -> None:
     mark_words(heap.roots, heap.root_count, 0)
     while heap.pending_count:
         heap.pending_count -= 1
-        offset = heap.pending[heap.pending_count]
+        offset = heap.pending[heap.pending_count] * GRAIN
         mark_words(at(Array[int], heap.start + offset), heap.sizes[offset // BLOCK] // WORD, 0)
 
 
@@ -231,7 +233,7 @@ def mark_words(words: Array[int], count: int, back: int) -> None:
         if inside + size <= max(size, BLOCK) and not heap.marks[cell >> 4]:
             heap.marks[cell >> 4] = 1
             heap.onward[block] = 1
-            heap.pending[heap.pending_count] = cell
+            heap.pending[heap.pending_count] = cell >> 4
             heap.pending_count += 1
 
 
