@@ -18,10 +18,11 @@ from pybridge.engines.native.kernel.api import (
     cold,
     export,
     inline,
+    scratch,
     static,
 )
-from pybridge.engines.native.kernel.intrinsics import spill_registers, zero_bytes
-from pybridge.engines.native.runtime.control import FATAL_ERROR, control, fail, stack_position
+from pybridge.engines.native.kernel.intrinsics import read_shared, spill_registers, zero_bytes
+from pybridge.engines.native.runtime.control import FATAL_ERROR, control, fail
 from pybridge.engines.native.runtime.records import Value
 
 GRAIN = 16
@@ -205,7 +206,10 @@ def mark_everything() -> None:
     zero_bytes(runs.words, 4 * SIZE_CLASSES * WORD)
     zero_bytes(heap.marks, heap.top * BLOCK // GRAIN)
     zero_bytes(heap.onward, heap.top * WORD)
-    here = stack_position()
+    # Read back from memory, or LLVM would know that only one word may be read at this address.
+    cell = scratch(int, 1)
+    cell[0] = address(cell)
+    here = read_shared(cell)
     stack, depth = at(Array[int], here), (control.stack_base - here) // WORD
     mark_words(stack, depth, 0)
     # An optimised loop may hold only the address just past an object.
