@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from evolution.analysis import analyze
     from evolution.breeding import random_rules
+    from evolution.checks.checker import check
     from evolution.driver import Progress, evolve
     from evolution.evaluation import Evaluator, score
     from evolution.export import export_rule
@@ -38,6 +39,7 @@ _MODULES = {
     "Study": "study",
     "load_study": "study",
     "port": "porting.porter",
+    "check": "checks.checker",
     "analyze": "analysis",
     "write_report": "report",
 }
@@ -54,6 +56,7 @@ __all__ = [
     "Series",
     "Study",
     "analyze",
+    "check",
     "evolve",
     "export_rule",
     "load_study",

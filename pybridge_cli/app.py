@@ -21,6 +21,7 @@ COMMANDS = {
     "learn": "learn:learn",
     "calibrate": "learn:calibrate",
     "port": "port:port",
+    "check": "check:check",
     "gui": "gui:gui",
     "doctor": "doctor:doctor",
     "install-netlogo": "install:install",

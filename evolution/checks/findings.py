@@ -36,7 +36,8 @@ class Checked:
     agreement: str = ""
     """How the two engines compared, or why they were not run side by side."""
     seconds_per_run: float | None = None
-    search_seconds: float | None = None
+    search_seconds: tuple[float, float] | None = None
+    """The least and the most that the search should take. Racing decides where between them it ends."""
     workers: int | None = None
 
     @property
@@ -49,16 +50,16 @@ class Findings:
 
     def __init__(self, study_file: Path | None = None) -> None:
         self.checked = Checked()
-        self._file = study_file
+        self.study_file = study_file
         self._lines = dict(_setting_lines(study_file)) if study_file else {}
 
     def setting(self, *keys: str) -> Place | None:
         """Where the setting stands in the study file, or else the nearest table around it."""
         path = tuple(key.lower() for key in keys)
-        while self._file and path:
+        while self.study_file and path:
             lines = [line for known, line in self._lines.items() if known[: len(path)] == path]
             if lines:
-                return Place(self._file.name, min(lines))
+                return Place(self.study_file.name, min(lines))
             path = path[:-1]
         return None
 
@@ -67,6 +68,9 @@ class Findings:
 
     def warn(self, message: str, place: Place | None = None) -> None:
         self._add(Finding("warning", message.strip(), place))
+
+    def has_error_about(self, key: str) -> bool:
+        return any(error.message.startswith(f"{key}: ") for error in self.checked.errors)
 
     def _add(self, finding: Finding) -> None:
         if finding not in self.checked.findings:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from evolution.builtins import BOOLEAN, NUMBER
 from evolution.checks.findings import Findings
-from evolution.porting.files import files_read
+from evolution.grammar import Grammar
+from evolution.porting.files import files_read, first_writer
 from evolution.porting.statements import Code
 from pybridge.errors import Place
 from pybridge.language.annotations import read_annotations
@@ -117,11 +119,34 @@ def check_files(code: Code, study: Simulation, findings: Findings) -> None:
             hint = suggest(Path(name).name, near) or f" Put it in {path.parent}."
             place = statement.place if statement.file else None
             findings.warn(f'The model reads "{name}", which is missing.{hint}', place)
-    for statement in statements:
-        if statement.head.name.startswith(("file-print", "file-write", "file-show", "file-type", "export-")):
-            findings.warn(
-                "If this line runs, the model writes a file in each run, and workers overwrite each other's. "
-                "Switch it off for a search.",
-                statement.place if statement.file else None,
-            )
-            break
+    if writer := first_writer(statements):
+        findings.warn(
+            "If this line runs, each run writes a file, and workers overwrite each other's. "
+            "Switch it off for a search.",
+            writer.place if writer.file else None,
+        )
+
+
+def check_types(grammar: Grammar, findings: Findings) -> None:
+    """A misspelt type stops the search, or silently keeps a procedure out of every rule."""
+    sites = grammar.sites.values()
+    for problem in grammar.problems():
+        place = next(
+            (site.place for site in sites if str(site.place) in problem), findings.setting("grammar")
+        )
+        findings.error(problem.replace(f" ({place})", ""), place)
+    annotations = read_annotations(grammar.model)
+    own = {factor.name: factor for factor in annotations.factors}
+    made = (
+        symbol for symbol in grammar.symbols if symbol.key in own or symbol.kind in ("factor", "constant")
+    )
+    produced = {NUMBER, BOOLEAN, *(symbol.type for symbol in made)}
+    wanted = {site.return_type for site in annotations.sites}
+    wanted.update(*(factor.parameter_types for factor in own.values()))
+    for factor in own.values():
+        for kind in sorted(set(factor.parameter_types) - produced):
+            message = f'No factor produces the type "{kind}", so {factor.name} is in no rule.'
+            findings.error(message + (suggest(kind, produced) or " Annotate one."), factor.place)
+        if factor.return_type not in {*wanted, NUMBER, BOOLEAN}:
+            message = f'Nothing takes the type "{factor.return_type}", so {factor.name} is in no rule.'
+            findings.warn(message + suggest(factor.return_type, wanted), factor.place)

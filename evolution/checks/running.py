@@ -10,7 +10,14 @@ from evolution.porting.interface import CLEARING
 from evolution.porting.statements import Code
 from pybridge import World, load
 from pybridge.agreement import compare_worlds
-from pybridge.errors import CodeError, InstallationError, Place, TimeLimitError, UnsupportedError
+from pybridge.errors import (
+    CodeError,
+    CompileError,
+    InstallationError,
+    Place,
+    TimeLimitError,
+    UnsupportedError,
+)
 from pybridge.studies import Simulation
 
 SECONDS = 300
@@ -32,15 +39,15 @@ class Runs:
         known = {*code.model.controls, *code.declared("globals")}
         self._values = {name: value for name, value in values_of(study).items() if name in known}
 
-    def check(self) -> None:
+    def check(self) -> bool:
+        """Whether the model runs, and gives the same run for the same seed."""
         for name, value in [*self._values.items()]:
             with self._findings.catching("parameters", name):
                 del self._values[name]
                 self._world.set_parameters({name: value})
                 self._values[name] = value
         first = self._start(self._seed, watch_parameters=True)
-        if first is not None:
-            self._check_seeding(first)
+        return first is not None and self._check_seeding(first)
 
     def _start(self, seed: int, watch_parameters: bool = False) -> tuple[int, ...] | None:
         """The generator's state after a few ticks, or None if the model fails."""
@@ -58,6 +65,8 @@ class Runs:
                     if world.engine.command(study.go):
                         break
         except CodeError as error:
+            if isinstance(error, CompileError) and self._findings.has_error_about(part):
+                return None
             in_model = error.place is not None and error.place.file in world.model.sources
             advice = " Use --engine netlogo." if isinstance(error, UnsupportedError) else ""
             place = error.place if in_model else self._findings.setting(part)
@@ -98,7 +107,7 @@ class Runs:
                     findings.setting(*keys),
                 )
 
-    def _check_seeding(self, first: tuple[int, ...]) -> None:
+    def _check_seeding(self, first: tuple[int, ...]) -> bool:
         study = self._study
         place = self._first_place(f"{study.setup}\n{study.go}", frozenset({"random-seed"}))
         place = place or self._findings.setting("setup")
@@ -108,12 +117,14 @@ class Runs:
                 "`random-seed new-seed` or use of the clock: each run is seeded before setup.",
                 place,
             )
-        elif first == self._start(self._seed ^ 1):
+            return False
+        if first == self._start(self._seed ^ 1):
             self._findings.error(
                 "The model reseeds itself, so all replicates are the same run and intervals mean nothing. "
                 "Take out the random-seed, or switch it off: each run is seeded before setup.",
                 place,
             )
+        return True
 
     def compare_engines(self, ticks: int) -> str:
         """Run the other engine beside this one, and say how they compared."""

@@ -17,7 +17,7 @@ MAX_FILES = 10_000
 MAX_BYTES = 2_000_000_000
 
 _READERS = ("file-open", "file-exists?", "import-", "from-file", ":load", "bitmap:import")
-_WRITERS = ("file-print", "file-write", "file-type", "file-show")
+_WRITERS = ("file-print", "file-write", "file-type", "file-show", "export-", "csv:to-file", "gis:store-")
 _SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
 
@@ -97,9 +97,13 @@ def _limited(paths: Iterator[Path]) -> list[Path]:
     return sorted(found)
 
 
+def first_writer(statements: list[Statement]) -> Statement | None:
+    return next((each for each in statements if each.head.name.startswith(_WRITERS)), None)
+
+
 def files_read(code: Code, statements: list[Statement]) -> Iterator[tuple[Statement, str]]:
     """Each file that these statements read by a name that is written out in full."""
-    writes = any(statement.head.name in _WRITERS for statement in statements)
+    writes = first_writer(statements) is not None
     for statement in statements:
         items = (statement.head, *statement.arguments)
         for item, following in pairwise(items):

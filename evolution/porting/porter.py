@@ -11,7 +11,7 @@ from typing import Any
 from evolution.porting import goals, interface
 from evolution.porting.decisions import Decision, find_decisions
 from evolution.porting.factors import Factor, Knowledge, find_factors, readable_reporters
-from evolution.porting.files import Bundle, find_bundle
+from evolution.porting.files import Bundle, find_bundle, first_writer
 from evolution.porting.interface import PortError
 from evolution.porting.probe import BY_HAND, Trial, type_of
 from evolution.porting.statements import Code, flatten
@@ -209,7 +209,8 @@ class _Porter:
         result, bundle = self.result, self.bundle
         text = StudyText([f"# A study of {bundle.model.name!r}. `pybridge check` finds mistakes in it."])
         text.add_all({"version": 1, "model": bundle.model.as_posix()})
-        if bundle.data:
+        # A resumed search refuses listed files that have changed, which the model's own output would.
+        if bundle.data and not first_writer(self.code.run_by(f"{result.setup}\n{result.go}")):
             text.add("files", [escape(path.as_posix()) for path in bundle.data])
         text.add_all({"setup": result.setup, "go": result.go, "ticks": result.ticks})
         if goal:

@@ -31,7 +31,7 @@ to survey-land  ; patch procedure
   set district word
     ifelse-value pycor > max-pycor / 2 [ "north" ] [ "south" ]
     ifelse-value pxcor > max-pxcor / 2 [ "-east" ] [ "-west" ]
-  set pcolor scale-color yellow sunshine -0.7 1.3
+  set pcolor scale-color green sunshine -0.3 1.3
 end
 
 to move-in  ; household procedure
@@ -39,7 +39,7 @@ to move-in  ; household procedure
   set roof-age random-float 1
   set panels? false
   set shape "house"
-  set color gray + 2
+  set color white
   set size 0.6 + 0.4 * income
 end
 
@@ -58,7 +58,7 @@ end
 
 to install-panels  ; household procedure
   set panels? true
-  set color blue - 1
+  set color blue
 end
 
 to update-town-share
@@ -334,7 +334,7 @@ The upper plot shows the share of households with panels in each district. CLUST
 
 ## THINGS TO NOTICE
 
-The rich east leads, and north and south move together. Nobody looks at their neighbors, yet clustering rises above 0, because rich households live side by side.
+The rich east leads, and north and south move together. Nobody looks at their neighbors, yet clustering is often a little above 0, because rich households live side by side.
 
 ## THINGS TO TRY
 

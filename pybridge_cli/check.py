@@ -1,0 +1,66 @@
+"""`pybridge check`."""
+
+from typing import Annotated
+
+import typer
+
+from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption
+
+
+def check(
+    target: Annotated[
+        str, typer.Argument(metavar="STUDY", help="A study's path or shipped name, or a model file alone.")
+    ],
+    setup: Annotated[
+        str | None, typer.Option(metavar="CMD", help="In place of the study's or button's.")
+    ] = None,
+    go: Annotated[
+        str | None, typer.Option(metavar="CMD", help="In place of the study's or button's.")
+    ] = None,
+    compare: Annotated[bool, typer.Option(help="Run both engines side by side, if both can run it.")] = True,
+    ticks: Annotated[int, typer.Option(min=0, metavar="N", help="Steps to compare the engines for.")] = 50,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Estimate the search's duration for this many.")
+    ] = None,
+    engine: EngineOption = EngineName.auto,
+    seed: SeedOption = 0,
+    settings: SetOption = None,
+) -> None:
+    """Find the mistakes in a study or a model before a long run does."""
+    import evolution
+    from pybridge.parameters import read_settings
+    from pybridge.shipped import find_model
+
+    checked = evolution.check(
+        target,
+        engine=engine,
+        seed=seed or 0,
+        parameters=read_settings(settings, find_model(target)) if settings else {},
+        setup=setup,
+        go=go,
+        ticks=ticks,
+        compare=compare,
+        workers=workers,
+    )
+    for finding in checked.findings:
+        print(finding)
+    if checked.engine:
+        print(f"Engine: {checked.engine}")
+    if checked.agreement:
+        print(f"Side by side: {checked.agreement}")
+    if checked.search_seconds:
+        span = " to ".join(dict.fromkeys(map(_duration, checked.search_seconds)))
+        workers_text = "1 worker" if checked.workers == 1 else f"{checked.workers} workers"
+        print(f"Search: about {span} with {workers_text}, at {checked.seconds_per_run:.2g} s for a run")
+    errors, warnings = len(checked.errors), len(checked.findings) - len(checked.errors)
+    counts = f"{errors} error{'s' * (errors != 1)}, {warnings} warning{'s' * (warnings != 1)}."
+    print(counts if checked.findings else "No problems found.")
+    if errors:
+        raise typer.Exit(1)
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{max(seconds, 2):.0f} seconds"
