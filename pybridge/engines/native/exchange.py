@@ -12,7 +12,7 @@ from pybridge.engines.native.compiler.unit import BreedNamed
 from pybridge.engines.native.host.base import Host
 from pybridge.engines.native.host.text import dump, living_members, tag_of
 from pybridge.engines.native.kernel.api import TAG_SHIFT, WORD, Tag
-from pybridge.engines.native.memory import WORDS, View, number_bits, span
+from pybridge.engines.native.memory import WORDS, View, number_bits, read_bytes, span
 from pybridge.engines.native.runtime import entry, turtles, vectors
 from pybridge.errors import PybridgeError
 
@@ -64,7 +64,7 @@ class Exchange:
                 shape.append(span(WORDS[address // WORD])[1])
                 result = self._machine.call(entry.join_rows, result, number_bits(shape[1]))
         address, count = span(self._machine.call(entry.as_numbers, result))
-        return np.frombuffer(bytearray(ctypes.string_at(address, count * WORD))).reshape(shape)
+        return np.frombuffer(bytearray(read_bytes(address, count * WORD))).reshape(shape)
 
     def to_value(self, value: Any, seen: set[int]) -> values.Value:
         """From what `memory.decode` gives. Lists are changed in place."""

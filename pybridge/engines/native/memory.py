@@ -10,10 +10,15 @@ from pybridge.engines.native.runtime.records import List
 
 # All memory as one array, indexed by address / 8. This is several times quicker than `from_address`.
 WORDS: Any = (ctypes.c_int64 * (PAYLOAD // WORD)).from_address(0)
+_BYTES: Any = (ctypes.c_char * PAYLOAD).from_address(0)
 
 NOBODY = Tag.NOBODY << TAG_SHIFT
 _DOUBLE, _INTEGER = struct.Struct("d"), struct.Struct("q")
 _SIMPLE = {Tag.BOOLEAN << TAG_SHIFT: False, Tag.BOOLEAN << TAG_SHIFT | 1: True, NOBODY: None}
+
+
+def read_bytes(address: int, size: int) -> bytes:
+    return bytes(_BYTES[address : address + size])
 
 
 def number_bits(number: float) -> int:
@@ -76,7 +81,7 @@ def decode(bits: int, seen: dict[int, list[Any]] | None = None) -> Any:
 
 def _text(address: int) -> str:
     count = WORDS[address // WORD + String.FIELDS["count"]]
-    return ctypes.string_at(address + WORD, 2 * count).decode("utf-16-le", "surrogatepass")
+    return read_bytes(address + WORD, 2 * count).decode("utf-16-le", "surrogatepass")
 
 
 def span(vector: int) -> tuple[int, int]:
@@ -90,7 +95,7 @@ def _items(vector: int, seen: dict[int, list[Any]]) -> list[Any]:
     if vector in seen:
         return seen[vector]
     address, count = span(vector)
-    data = memoryview(ctypes.string_at(address, count * WORD))
+    data = memoryview(read_bytes(address, count * WORD))
     items: list[Any] = data.cast("d").tolist()
     for index, bits in enumerate(data.cast("q")):
         if items[index] != items[index]:
