@@ -1,6 +1,6 @@
-"""The seed and the parameter values of every run, as a function of the user's seed and the replicate's number.
+"""Each run's seed and parameter values, as a function of the user's seed and the replicate's number.
 
-Rules that are given the same replicates meet the same random numbers, whoever evaluates them and in what order.
+Rules that are given the same replicates meet the same random numbers, wherever and whenever they run.
 """
 
 from enum import IntEnum

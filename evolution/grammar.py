@@ -111,8 +111,7 @@ class Grammar:
             chosen = self._named([*settings.factors, *settings.terms], "factors")
             own = [symbol for symbol in own if symbol.kind != "factor" or symbol in chosen]
         extra = [symbol for group, symbol in self._builtins if group is None or group in self._groups]
-        # A line may use local variables, so it can stand only in its own decision.
-        leaves = self.originals if "original" in self._groups and len(self.originals) == 1 else ()
+        leaves = self.originals if "original" in self._groups else ()
         excluded = self._named(settings.exclude, "exclude")
         return [symbol for symbol in (*own, *extra, *leaves) if symbol not in excluded]
 
@@ -186,7 +185,7 @@ class Grammar:
 
     @staticmethod
     def encode(rule: Rule) -> str:
-        """The symbols' keys in prefix order, which `decode` reads much faster than `parse` reads a formula."""
+        """The symbols' keys in prefix order, which `decode` reads faster than `parse` reads a formula."""
         return " ".join(
             node.symbol.key if node.value is None else f"{node.symbol.key};{node.value!r}"
             for tree in rule.trees

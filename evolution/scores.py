@@ -12,6 +12,18 @@ from numpy.typing import ArrayLike
 
 from evolution.objective import Fit, Floats
 
+SUMMARY_COLUMNS = (
+    "rule",
+    "fitness",
+    "low",
+    "high",
+    "size",
+    "replicates",
+    "held_out",
+    "held_out_low",
+    "held_out_high",
+)
+
 
 def t_quantile(degrees: int) -> float:
     """Student's t at 0.975."""
@@ -63,7 +75,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Score(Estimate):
-    """The fitness on the cases that are searched on. `samples` are repeats, or the replicates of a single one."""
+    """On the cases that are searched on. `samples` are the repeats, or the replicates of a single one."""
 
     rule: str
     size: int
@@ -75,6 +87,7 @@ class Score(Estimate):
     series: dict[str, dict[str, Comparison]]
     """By case, then by metric."""
     held_out: Estimate | None = None
+    held_out_error: str | None = None
 
     def __repr__(self) -> str:
         interval = "" if self.low is None else f" (95% interval {self.low:.4g} to {self.high:.4g})"
@@ -82,18 +95,10 @@ class Score(Estimate):
 
     def summary(self) -> dict[str, Any]:
         """The numbers that a table shows."""
-        held_out = self.held_out
-        return {
-            "rule": self.rule,
-            "fitness": self.fitness,
-            "low": self.low,
-            "high": self.high,
-            "size": self.size,
-            "replicates": self.replicates,
-            "held_out": held_out and held_out.fitness,
-            "held_out_low": held_out and held_out.low,
-            "held_out_high": held_out and held_out.high,
-        }
+        other = self.held_out
+        held_out = (other.fitness, other.low, other.high) if other else (None, None, None)
+        values = self.rule, self.fitness, self.low, self.high, self.size, self.replicates, *held_out
+        return dict(zip(SUMMARY_COLUMNS, values, strict=True))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

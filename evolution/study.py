@@ -12,6 +12,10 @@ Builtin: TypeAlias = Literal[
 ]
 USUAL_BUILTINS: tuple[Builtin, ...] = get_args(Builtin)[:5]
 MAX_RULE_SIZE = 200
+BUDGETS = ("generations", "rules", "minutes")
+USUAL_GENERATIONS = 20
+RACED_ON, FRONT_SIZE = 0.2, 8
+"""Typical of a search: the share of further replicates that races spend, and the rules on the front."""
 ONLY_CASE = "all"
 
 
@@ -50,7 +54,7 @@ class Term(Settings):
 
     code: str
     type: str = "number"
-    parameters: list[str] = []
+    parameters: list[str] = Field(default_factory=list)
     deterministic: bool = False
 
 
@@ -63,12 +67,12 @@ class GrammarSettings(Settings):
 
     sites: list[str] | None = None
     factors: list[str] | None = None
-    exclude: list[str] = []
+    exclude: list[str] = Field(default_factory=list)
     builtins: list[Builtin] | None = None
-    constants: dict[str, tuple[float, float]] = {}
+    constants: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """For a type, the range of its numeric constants."""
-    terms: dict[str, Annotated[Term, BeforeValidator(_term)]] = {}
-    aliases: dict[str, str] = {}
+    terms: dict[str, Annotated[Term, BeforeValidator(_term)]] = Field(default_factory=dict)
+    aliases: dict[str, str] = Field(default_factory=dict)
     mix_by: str | None = None
     """A reporter of the agent's own fixed number in [0, 1), by which `mix` assigns it a rule."""
 
@@ -88,10 +92,23 @@ class SearchSettings(Settings):
     replicates: int | None = Field(None, ge=1)
     """The most that a rule gets during the search. None takes the study's."""
     racing: bool = True
-    first_replicates: int = Field(4, ge=1)
+    first_replicates: int | None = Field(None, ge=1)
     finalists: int = Field(10, ge=1)
     final_replicates: int | None = Field(None, ge=2)
     strategy: Literal["evolution", "random"] = "evolution"
+
+    @property
+    def last_generation(self) -> int | None:
+        """The random rules that a run starts with are generation 0."""
+        unlimited = all(getattr(self, budget) is None for budget in BUDGETS)
+        return USUAL_GENERATIONS if unlimited else self.generations
+
+    @property
+    def most_rules(self) -> int | None:
+        """In each run. None if only time ends it."""
+        generations = self.last_generation
+        limits = [self.rules, None if generations is None else (generations + 1) * self.population]
+        return min(filter(None, limits), default=None)
 
 
 class Study(Simulation):
@@ -101,7 +118,7 @@ class Study(Simulation):
     replicates: int = Field(10, ge=1, le=1_000_000)
     time_limit: float | None = Field(None, gt=0)
     """Seconds for one run of the model."""
-    baselines: list[str] = ["original"]
+    baselines: list[str] = Field(["original"])
     grammar: GrammarSettings = Field(default_factory=GrammarSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
 
@@ -118,6 +135,36 @@ class Study(Simulation):
         if not self.case_names():
             raise ValueError("cases: all are held out, which leaves none to search on")
         return self
+
+    @property
+    def search_replicates(self) -> int:
+        return self.search.replicates or self.replicates
+
+    @property
+    def first_replicates(self) -> int:
+        """What every rule of a search gets."""
+        most = self.search_replicates
+        usual = min(4, max(2, most // 5))
+        return min(self.search.first_replicates or usual, most) if self.search.racing else most
+
+    @property
+    def final_replicates(self) -> int:
+        return self.search.final_replicates or 2 * self.replicates
+
+    @property
+    def expected_runs(self) -> int | None:
+        """About how often a search runs the model. None if only time ends it."""
+        search, most = self.search, self.search.most_rules
+        if most is None:
+            return None
+        each = self.first_replicates + RACED_ON * (self.search_replicates - self.first_replicates)
+        final = (FRONT_SIZE + search.finalists) * self.final_replicates
+        return round(search.runs * (most * each + final) * len(self.case_names()))
+
+    def with_search(self, **settings: Any) -> Self:
+        """A copy with these `[search]` settings. Any budget among them replaces all of the study's."""
+        cleared = dict.fromkeys(BUDGETS) if settings.keys() & BUDGETS else {}
+        return self.replace(search=self.search.replace(**cleared | settings))
 
     def case_names(self, held_out: bool = False) -> tuple[str, ...]:
         """The cases that are searched on, or those held out. A study without cases has one, "all"."""

@@ -197,13 +197,13 @@ end
 
 to-report investment-rule  ; farmer reporter
   report
-    ; @EMD @EvolveNextLine @return-type=investment
+    ; @EMD @EvolveNextLine @return-type=investment @symbol=invest
     argmax (add rand util)
 end
 
 to-report extraction-rule  ; farmer reporter
   report
-    ; @EMD @EvolveNextLine @return-type=extraction
+    ; @EMD @EvolveNextLine @return-type=extraction @symbol=extract
     usual
 end
 
@@ -221,7 +221,7 @@ to-report alt
   report near 10
 end
 
-; @EMD @Factor @return-type=scores @random
+; @EMD @Factor @return-type=scores
 to-report rand
   report n-values 11 [ random-float 1 ]
 end
@@ -234,7 +234,7 @@ to-report pseu
 end
 
 ; Open as a selfish or a generous type, then invest more the better the last investment paid.
-; @EMD @Factor @return-type=scores @random
+; @EMD @Factor @return-type=scores
 to-report heur
   if first-round? [
     let selfish? random-float 1 < p-selfish
@@ -245,7 +245,7 @@ to-report heur
 end
 
 ; The chance of each investment for a farmer who weighs its expected utility.
-; @EMD @Factor @return-type=scores
+; @EMD @Factor @return-type=scores @deterministic
 to-report util
   if utilities = false [
     let others 40 * expected-cooperation
@@ -310,7 +310,7 @@ end
 
 ; @EMD @Operator @return-type=scores @parameter-type=scores @parameter-type=scores @symbol=/ @interaction
 to-report divide [ as bs ]
-  report (map [ [ a b ] -> over a b ] as bs)
+  report (map [ [ a b ] -> a / (b + 1e-10) ] as bs)
 end
 
 ; Ties go to the lowest investment.
@@ -325,7 +325,7 @@ to-report argmin [ scores ]
 end
 
 ; Draws an investment in proportion to its score. SAMPLE UTIL is the model of Baggio and Janssen (2013).
-; @EMD @Operator @return-type=investment @parameter-type=scores @structure=+ @random
+; @EMD @Operator @return-type=investment @parameter-type=scores @structure=+
 to-report sample [ scores ]
   let remaining random-float sum scores
   let x 0
@@ -342,7 +342,7 @@ end
 
 ; Draws an amount with a chance in proportion to exp (lambda * its utility), by proposing amounts until
 ; one is accepted. Utility bends only at the fair amount, so it peaks there or at an end.
-; @EMD @Factor @return-type=extraction @random
+; @EMD @Factor @return-type=extraction
 to-report usual  ; farmer reporter
   if water-reaching = 0 [ report 0 ]
   let peak greater (utility-of-taking 0) (utility-of-taking water-reaching)
@@ -362,7 +362,7 @@ to-report take [ amount ]  ; farmer reporter
   report whole-up-to water-reaching amount
 end
 
-; @EMD @Factor @return-type=extraction @parameter-type=number @structure=+ @random @symbol=usual_plus
+; @EMD @Factor @return-type=extraction @parameter-type=number @structure=+
 to-report usual-plus [ amount ]  ; farmer reporter
   report take (usual + amount)
 end
@@ -421,29 +421,9 @@ to-report temper
   report 2 * disposition - 1
 end
 
-; @EMD @Factor @return-type=number @random
+; @EMD @Factor @return-type=number
 to-report whim
   report random-normal 0 1
-end
-
-; @EMD @Operator @return-type=number @parameter-type=number @parameter-type=number @symbol=+ @structure=+,+
-to-report plus [ a b ]
-  report a + b
-end
-
-; @EMD @Operator @return-type=number @parameter-type=number @parameter-type=number @symbol=- @structure=+,-
-to-report minus [ a b ]
-  report a - b
-end
-
-; @EMD @Operator @return-type=number @parameter-type=number @parameter-type=number @symbol=* @interaction
-to-report times [ a b ]
-  report a * b
-end
-
-; @EMD @Operator @return-type=number @parameter-type=number @parameter-type=number @symbol=/ @interaction
-to-report over [ a b ]
-  report a / (b + 1e-10)
 end
 
 ; @EMD @Operator @return-type=number @parameter-type=number @parameter-type=number @symbol=min @structure=+,+
@@ -470,12 +450,6 @@ end
 ; @EMD @Operator @return-type=investment @parameter-type=number @structure=+
 to-report give [ amount ]
   report whole-up-to 10 amount
-end
-
-; In each game, this share of the farmers follows the first rule and the rest follow the second.
-; @EMD @Operator @return-type=investment @parameter-type=number @parameter-type=investment @parameter-type=investment @structure=+,+,+
-to-report mix [ share one another ]  ; farmer reporter
-  report ifelse-value disposition < share [ one ] [ another ]
 end
 
 ;;;

@@ -1,0 +1,191 @@
+"""New rules from old, by DEAP's strongly typed crossover and mutations (Montana 1995)."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeAlias
+from zlib import crc32
+
+from deap import gp
+
+from evolution.builtins import NUMBER
+from evolution.grammar import Grammar
+from evolution.rules import Node, Rule, Symbol
+from evolution.simplify import Simplifier, rounded
+from pybridge.studies import StudyError
+
+Genes: TypeAlias = Any
+"""A `gp.PrimitiveTree`: a rule's nodes in prefix order."""
+
+FIRST_SIZE = 14
+"""The most nodes that a random decision has beyond the least possible."""
+GRAFT_SIZE = 5
+TUNING = 0.25
+"""The share of the offspring of a rule with constants that differ from it in those alone."""
+
+
+class _Type(type):
+    """DEAP picks from sets of types, whose order would otherwise follow their addresses."""
+
+    def __hash__(cls) -> int:
+        return crc32(cls.__name__.encode())
+
+
+@cache
+def _type(name: str) -> type:
+    return _Type(name, (), {})
+
+
+class _MisplacedError(Exception):
+    """The model's own line has landed where it cannot stand."""
+
+
+@contextmanager
+def seeded(seed: str) -> Iterator[None]:
+    """DEAP draws from Python's global generator. Seed it for a while, and give the caller's state back."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
+class Breeder:
+    """Its methods give a simplified rule within the size limit, or None. Call them within `seeded`."""
+
+    def __init__(self, grammar: Grammar, max_size: int) -> None:
+        if problems := grammar.problems():
+            raise StudyError("\n".join(problems))
+        self._grammar, self._max_size = grammar, max_size
+        self._simplify = Simplifier(grammar)
+        self._several = len(grammar.originals) > 1
+        self._symbols = {symbol.key: symbol for symbol in grammar.symbols}
+        self._constants = {_type(s.type): s for s in grammar.searched if s.kind == "constant"}
+        self._least = {_type(name): size for name, size in grammar.least_size.items()}
+        self._set = pset = gp.PrimitiveSetTyped("rules", [], _type("@rule"))
+        pset.addPrimitive(tuple, [_type(symbol.type) for symbol in grammar.originals], pset.ret, "@rule")
+        for symbol in grammar.searched:
+            if symbol.parameters:
+                pset.addPrimitive(symbol, [*map(_type, symbol.parameters)], _type(symbol.type), symbol.key)
+            else:
+                pset.addTerminal(symbol, _type(symbol.type), symbol.key)
+        for type_, symbol in self._constants.items():
+            # About a third of new leaves are constants, however many factors there are.
+            pset.terminals[type_] += [pset.mapping[symbol.key]] * (len(pset.terminals[type_]) // 2 - 1)
+
+    def random_rule(self) -> Rule | None:
+        originals = self._grammar.originals
+        certain = random.choice(originals)
+        trees = []
+        for original in originals:
+            type_ = _type(original.type)
+            if original is certain or random.random() < 0.5:
+                size = min(self._least[type_] + random.randint(0, FIRST_SIZE), self._max_size)
+                trees += self._grow(type_, size)
+            else:
+                trees.append(self._gene(Node(original)))
+        return self._rule([self._set.mapping["@rule"]] * self._several + trees)
+
+    def cross(self, mother: Rule, father: Rule) -> Rule | None:
+        children = gp.cxOnePoint(self._genes(mother), self._genes(father))
+        return self._rule(children[0])
+
+    def mutate(self, parent: Rule) -> Rule | None:
+        genes = self._genes(parent)
+        choice = random.random()
+        try:
+            if choice < 0.35:
+                gp.mutUniform(genes, self._graft, self._set)
+            elif choice < 0.55:
+                gp.mutNodeReplacement(genes, self._set)
+            elif choice < 0.85:
+                gp.mutInsert(genes, self._set)
+            else:
+                gp.mutShrink(genes)
+        except (IndexError, KeyError):
+            return None  # The operator needed a leaf of a type that has none.
+        return self._rule(genes)
+
+    def tune(self, parent: Rule) -> Rule | None:
+        """Move one or more constants by a step of random scale."""
+        genes = self._genes(parent)
+        places = [i for i, gene in enumerate(genes) if isinstance(getattr(gene, "value", None), float)]
+        if not places:
+            return None
+        for place in random.sample(places, random.choice([1, random.randint(1, len(places))])):
+            symbol, value = self._constants[genes[place].ret], genes[place].value
+            low, high = symbol.bounds
+            reach = abs(value) if value and random.random() < 0.5 else (high - low) / 2
+            value += random.gauss(0, reach * 10 ** random.uniform(-1.5, -0.3))
+            value = rounded(value) if symbol.type == NUMBER else min(max(rounded(value), low), high)
+            genes[place] = self._gene(Node(symbol, (), value))
+        return self._rule(genes)
+
+    def _graft(self, pset: Any, type_: type) -> list[Any]:
+        return self._grow(type_, self._least[type_] + random.randint(0, GRAFT_SIZE))
+
+    def _grow(self, type_: type, size: int) -> list[Any]:
+        """A tree of at most `size` nodes. DEAP's own generators fail on types that have no leaves."""
+        needs = {p.name: 1 + sum(self._least[each] for each in p.args) for p in self._set.primitives[type_]}
+        operators = [p for p in self._set.primitives[type_] if needs[p.name] <= size]
+        leaves = self._set.terminals[type_]
+        if not operators or (leaves and random.random() < 0.1):
+            return [random.choice(leaves)]
+        operator = random.choice(operators)
+        spare = size - needs[operator.name]
+        cuts = sorted(random.randint(0, spare) for _ in operator.args[1:])
+        genes = [operator]
+        for argument, start, end in zip(operator.args, [0, *cuts], [*cuts, spare], strict=True):
+            genes += self._grow(argument, self._least[argument] + end - start)
+        return genes
+
+    # Between rules and DEAP's trees
+
+    def _gene(self, node: Node) -> Any:
+        if node.value is not None:
+            return gp.Terminal(node.value, False, _type(node.symbol.type))
+        if node.symbol.kind == "original":
+            return gp.Terminal(node.symbol.key, True, _type(node.symbol.type))
+        return self._set.mapping[node.symbol.key]
+
+    def _genes(self, rule: Rule) -> Genes:
+        genes = [self._gene(node) for tree in rule.trees for node in tree.walk()]
+        return gp.PrimitiveTree([self._set.mapping["@rule"]] * self._several + genes)
+
+    def _rule(self, genes: list[Any]) -> Rule | None:
+        if len(genes) > 2 * self._max_size + len(self._grammar.originals):
+            return None
+        remaining = iter(list(genes)[self._several :])
+        try:
+            trees = tuple(self._node(remaining, original, True) for original in self._grammar.originals)
+        except _MisplacedError:
+            return None
+        rule = self._simplify(self._grammar.rule(trees))
+        return rule if 0 < rule.size <= self._max_size else None
+
+    def _node(self, remaining: Iterator[Any], original: Symbol, at_top: bool = False) -> Node:
+        gene = next(remaining)
+        if isinstance(getattr(gene, "value", None), float):
+            return Node(self._constants[gene.ret], (), gene.value)
+        symbol = self._symbols[gene.name]
+        if symbol.kind == "constant":
+            low, high = symbol.bounds
+            return Node(symbol, (), min(max(float(f"{random.uniform(low, high):.2g}"), low), high) + 0.0)
+        if symbol.kind == "original":
+            if symbol.type != original.type or not (at_top or original.key in self._set.mapping):
+                raise _MisplacedError
+            return Node(original)
+        return Node(symbol, tuple([self._node(remaining, original) for _ in symbol.parameters]))
+
+
+def random_rules(grammar: Grammar, count: int, seed: int = 0, max_size: int = 25) -> list[Rule]:
+    """Distinct random rules: `count` of them, or fewer if the grammar has no more."""
+    breeder = Breeder(grammar, max_size)
+    rules: dict[Rule, None] = {}
+    with seeded(f"random {seed}"):
+        for _ in range(50 * count):
+            if len(rules) < count and (rule := breeder.random_rule()):
+                rules[rule] = None
+    return list(rules)

@@ -1,0 +1,106 @@
+"""A run's folder: taken by one search at a time, and resumed only by the study that began it."""
+
+import platform
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from evolution.bundle import StudyBundle, differences
+from evolution.store import DATABASE, STUDY_FOLDER, RunFolderError, Store
+from evolution.trial import Trial
+from pybridge import __version__
+
+LOCK = "run.lock"
+METHOD = 1
+"""Raise this with any change to the course that a search takes from a seed, since resuming replays it."""
+_ELSEWHERE = "To start a new search, choose another folder."
+
+
+def new_folder(name: str) -> Path:
+    """The first of runs/NAME-1, runs/NAME-2, ... that is free."""
+    for number in count(1):
+        folder = Path("runs", f"{name}-{number}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        return folder
+    raise AssertionError
+
+
+@contextmanager
+def taken(folder: Path) -> Iterator[Store]:
+    """The folder's store, for writing. The system frees the lock when the process ends in any way."""
+    if folder.exists() and not folder.is_dir():
+        raise RunFolderError(f"{folder} is a file. A run needs a folder.")
+    if (folder / STUDY_FOLDER).exists() and not (folder / DATABASE).exists():
+        raise RunFolderError(
+            f"{folder} is not a run, and its `{STUDY_FOLDER}` would be overwritten. {_ELSEWHERE}"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise RunFolderError(
+            f"Another search is running in {folder}. `top` and `report` can read it meanwhile."
+        ) from None
+    try:
+        with Store(folder, write=True) as store:
+            yield store
+    finally:
+        lock.release()
+
+
+def refuse_changes(folder: Path, info: dict[str, Any], bundle: StudyBundle, seed: int) -> None:
+    if info["method"] != METHOD:
+        raise RunFolderError(
+            f"{folder} was begun by pybridge {info['versions']['pybridge']}. Resume it with that."
+        )
+    changes = differences(info["study"], bundle.settings)
+    old, new = info["fingerprints"], bundle.fingerprints
+    changes += [
+        f"{name} has changed" for name in sorted(old.keys() | new.keys()) if old.get(name) != new.get(name)
+    ]
+    if seed != info["seed"]:
+        changes.append(f"the seed was {info['seed']} and is now {seed}")
+    if changes:
+        raise RunFolderError(f"{folder} cannot be resumed, because {'; '.join(changes[:8])}. {_ELSEWHERE}")
+
+
+def refuse_other_results(folder: Path, info: dict[str, Any], trial: Trial) -> None:
+    """Allows for the last digits, in which NumPy's results differ between processors."""
+    if not np.allclose(info["trial"], trial.fitnesses, rtol=1e-9, atol=0):
+        raise RunFolderError(
+            f"{folder} cannot be resumed, because the study gives other results than it did: its data, its "
+            f"objective or NetLogo's version (then {info['engine_version']}) has changed. {_ELSEWHERE}"
+        )
+
+
+def begin(folder: Path, store: Store, bundle: StudyBundle, seed: int, trial: Trial) -> None:
+    """Copy the study. The run exists once its `info` is committed."""
+    shutil.rmtree(folder / STUDY_FOLDER, ignore_errors=True)
+    bundle.copy_to(folder / STUDY_FOLDER)
+    libraries = {name: version(name) for name in ("deap", "numpy", "llvmlite", "numba", "pynetlogo")}
+    store.set_info(
+        method=METHOD,
+        seed=seed,
+        study=bundle.settings,
+        fingerprints=bundle.fingerprints,
+        trial=trial.fitnesses,
+        time_limit=trial.time_limit,
+        engine=trial.engine,
+        engine_version=trial.engine_version,
+        versions={"pybridge": __version__, "python": platform.python_version(), **libraries},
+        platform=platform.platform(),
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        finished=False,
+    )
