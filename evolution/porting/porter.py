@@ -166,7 +166,7 @@ class _Porter:
             goal = goals.data_goal(self.table, options.match, known)
         elif reporter := options.maximize or options.minimize:
             goal = goals.reporter_goal("maximize" if options.maximize else "minimize", reporter, known)
-        ticks, values = self.trial.measure([*dict.fromkeys(known.values())])
+        ticks, values = self.trial.measure([*known.values()], [*goal.reporters.values()] if goal else [])
         result.engine = self.trial.engine_description
         if self.trial.ticks < result.ticks and options.ticks is None and not self.table:
             result.ticks = self.trial.ticks

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from evolution.porting.decisions import Decision
 from evolution.porting.interface import PortError
 from pybridge import World, load
-from pybridge.errors import CompileError, RunError, TimeLimitError
+from pybridge.errors import CodeError, CompileError, RunError, TimeLimitError
 from pybridge.language.model import Model
 from pybridge.language.sources import paste_together
 from pybridge.recording import record
@@ -77,10 +77,12 @@ class Trial:
     engine_description: str = field(default="", init=False)
     _steps_seen: int = field(default=1, init=False)
 
-    def measure(self, reporters: Sequence[str]) -> tuple[list[Value], dict[str, list[Value]]]:
+    def measure(
+        self, reporters: Sequence[str], needed: Sequence[str] = ()
+    ) -> tuple[list[Value], dict[str, list[Value]]]:
         """The ticks, and the values of each reporter that always gives a number or always a boolean.
 
-        If the model is slow, this lowers `ticks` to what it managed in `GO_SECONDS`.
+        Those that are `needed` must work at the end. x
         """
         ticks: list[Value] = []
         values: dict[str, list[Value]] = {reporter: [] for reporter in reporters}
@@ -92,6 +94,8 @@ class Trial:
                 values = {key: own for key, own in values.items() if type_of([*own[:1], row[key]])}
                 for reporter, own in values.items():
                     own.append(row[reporter])
+            for reporter in needed:
+                _check_reporter(world, reporter)
         self._steps_seen = max(len(ticks) - 1, 1)
         return ticks, values
 
@@ -160,8 +164,18 @@ class Trial:
         return self.model.with_code(paste_together([*sources, notes]))
 
 
+def _check_reporter(world: World, reporter: str) -> None:
+    try:
+        with world.time_limit(GO_SECONDS):
+            world.measure_array(f"(sentence {reporter}\n)")
+    except CodeError as error:
+        raise PortError(
+            f"`{reporter}` does not give a number or a list of numbers: {error.message}"
+        ) from None
+
+
 def _measured(world: World, reporter: str) -> Value:
-    with suppress(CompileError, RunError, TimeLimitError), world.time_limit(GO_SECONDS):
+    with suppress(CodeError, TimeLimitError), world.time_limit(GO_SECONDS):
         value: Value = world.measure(reporter)
         return value
     return None
