@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
 from numbers import Real
 
 from pybridge.errors import CompileError, Place, PybridgeError
+from pybridge.language.java_numbers import java_number
 from pybridge.language.limits import MAX_NESTING
 from pybridge.language.tokens import LARGEST_EXACT, Kind, Token, escape, tokenize
 from pybridge.language.tree import Constant
@@ -26,17 +26,13 @@ CONSTANTS: dict[str, Constant] = {
 
 
 def format_number(x: float) -> str:
-    """A number as NetLogo prints it, in the fewest digits that read back to the same number."""
+    """A number as NetLogo prints it. It reads back as the same number."""
     x = float(x)
     if not math.isfinite(x):
         raise PybridgeError(f"NetLogo has no such number: {x}")
     if x.is_integer() and abs(x) <= LARGEST_EXACT:
         return str(int(x))
-    if 1e-3 <= abs(x) < 1e7:
-        return repr(x)
-    exact = Decimal(repr(x))
-    digits = "".join(map(str, exact.as_tuple().digits)).rstrip("0")
-    return f"{'-' * (x < 0)}{digits[0]}.{digits[1:] or 0}E{exact.adjusted()}"
+    return java_number(x)
 
 
 def to_netlogo(value: object) -> str:

@@ -10,7 +10,8 @@ from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.memory import View
 from pybridge.engines.native.runtime.records import Breed
 from pybridge.errors import RunError
-from pybridge.language.literals import format_number, to_netlogo
+from pybridge.language.java_numbers import java_number
+from pybridge.language.literals import to_netlogo
 from pybridge.language.primitives import Type, describe
 
 # In a message, this stands for the name of the primitive that is running.
@@ -106,16 +107,6 @@ PRINTERS: dict[Tag, Callable[[Host, View, bool], str]] = {
     Tag.REPORTER: _dump_closure,
     Tag.COMMAND: _dump_closure,
 }
-
-
-def java_number(x: float) -> str:
-    """`Double.toString`, which unlike NetLogo writes a whole number with ".0" or an exponent."""
-    if not x.is_integer() or abs(x) > 2**53:
-        return format_number(x)
-    if abs(x) < 1e7:
-        return repr(x)
-    digits = str(abs(int(x)))
-    return f"{'-' * (x < 0)}{digits[0]}.{digits[1:].rstrip('0') or 0}E{len(digits) - 1}"
 
 
 def message_number(x: float) -> str:

@@ -99,12 +99,16 @@ def part_of(items: List | str, start: int, stop: int) -> List | str:
     return slice_of(items, start, stop) if isinstance(items, List) else slice_text(items, start, stop)
 
 
-@primitive("sublist")
-def sublist(items: List, start: int, stop: int) -> List:
+def check_order(start: int, stop: int) -> None:
     if start < 0:
         raise error(f"{start:message} is less than zero.")
     if stop < start:
         raise error(f"{stop:message} is less than {start:message}.")
+
+
+@primitive("sublist")
+def sublist(items: List, start: int, stop: int) -> List:
+    check_order(start, stop)
     if stop > len(items):
         raise error(f"{stop:message} is greater than the length of the input list ({len(items):message}).")
     return slice_of(items, start, stop)
