@@ -34,6 +34,7 @@ def start_world(engine: Host, layout: Layout) -> dict[str, int]:
     for name, bits in {
         "turtles": breeds["turtles"],
         "links": breeds["links"],
+        "link_breeds": len(program.link_breeds),
         "turtle_bytes": WORD * layout.words(Tag.TURTLE),
         "patch_bytes": WORD * layout.words(Tag.PATCH),
         "link_bytes": WORD * layout.words(Tag.LINK),

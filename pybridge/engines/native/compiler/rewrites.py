@@ -28,8 +28,8 @@ _FUSED = {
     "any?/other/with",
     "count/other/with",
 }
-# With an empty block these skip the shuffle of the newborn. The link makers do not.
-_TURTLE_MAKERS = {"create-turtles", "create-ordered-turtles", "hatch", "sprout"}
+# With an empty block these skip the shuffle of the newborn, as do the link makers.
+_MAKERS = {"create-turtles", "create-ordered-turtles", "hatch", "sprout"}
 
 
 def rewrite(node: Node, message: Local | None = None) -> Node:
@@ -69,10 +69,8 @@ def _rewrite_call(call: Call) -> Node:
             return Call(call.place, "other/with", [agents, test], display=call.display)
         case Call(name="=" | "!=" | "<" | ">"):
             return _rewrite_count(call)
-        case Call(name=name, args=[_, Block(body=[])]) if name in _TURTLE_MAKERS:
+        case Call(name=name, args=[_, Block(body=[])]) if name in _MAKERS or name.startswith("create-link"):
             call.args.pop()
-        case Call(name=name, args=[_]) if name.startswith("create-link"):
-            call.args.append(Block(call.place, []))
         case Call(name="foreach"):
             call.args.insert(0, call.args.pop())
     return call

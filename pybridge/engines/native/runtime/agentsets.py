@@ -76,7 +76,7 @@ def bring_up_to_date(breed: Breed) -> None:
             kept += 1
     breed.count = kept
     if breed.unsorted:
-        sort_by_order(breed)
+        merge_newcomers(breed)
         # One that left and came back is there twice.
         kept = 0
         for value in breed:
@@ -89,6 +89,25 @@ def bring_up_to_date(breed: Breed) -> None:
 
 def sort_by_order(agents: AgentSet) -> None:
     merge_sort(agents, lambda a, b: order_of(a) < order_of(b))
+
+
+def merge_newcomers(breed: Breed) -> None:
+    """Sort it in time that is linear when all but the last few are in order."""
+    settled = min(1, len(breed))
+    while settled < len(breed) and order_of(breed[settled - 1]) <= order_of(breed[settled]):
+        settled += 1
+    waiting = len(breed) - settled
+    newcomers = new_set(breed.kind, waiting)
+    copy_items(newcomers.items, breed.items + settled, waiting)
+    newcomers.count = waiting
+    sort_by_order(newcomers)
+    while waiting:
+        if settled and order_of(breed[settled - 1]) > order_of(newcomers[waiting - 1]):
+            settled -= 1
+            breed[settled + waiting] = breed[settled]
+        else:
+            waiting -= 1
+            breed[settled + waiting] = newcomers[waiting]
 
 
 @inline

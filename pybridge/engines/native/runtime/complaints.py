@@ -3,12 +3,14 @@
 from pybridge.engines.native.host.text import NAME, mask_of, name_of_kinds, name_of_types
 from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.records import Agent, Link, Patch, Turtle, Value
+from pybridge.engines.native.runtime.records import Agent, AgentSet, Link, Patch, Turtle, Value
+from pybridge.language.primitives import Type
 
 __all__ = ["NAME"]
 
 BOOLEAN = mask_of([Tag.BOOLEAN])
 STRING = mask_of([Tag.STRING])
+TURTLES, LINKS = Type.TURTLES.value, Type.LINKS.value
 AGENT = mask_of([Tag.TURTLE, Tag.PATCH, Tag.LINK])
 
 
@@ -43,3 +45,9 @@ def not_owned(agent: Turtle | Link) -> Exception:
 
 def wrong_type_on_set(agent: Agent, wanted: str, value: Value) -> Exception:
     raise error(f"can't set {kind_name(agent)} variable {NAME} to non-{wanted} {value}")
+
+
+def check_kind(agents: AgentSet, kind: int) -> None:
+    """An input must be a set of turtles, or of links."""
+    if agents.kind != kind:
+        raise wrong_type(TURTLES if kind == Tag.TURTLE else LINKS, agents)

@@ -79,6 +79,8 @@ class Identified(Record):
 
 class Mortal(Identified):
     order: int
+    ticket: int
+    """See `tickets`."""
     breed: Breed
     color: Value
     label: Value

@@ -10,6 +10,7 @@ from pybridge.engines.native.runtime.asking import ask_each
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.control import error, poll
 from pybridge.engines.native.runtime.heap import allocate, words_of
+from pybridge.engines.native.runtime.links import remove_all_links, remove_link, remove_links_of
 from pybridge.engines.native.runtime.numbers import whole
 from pybridge.engines.native.runtime.records import AgentSet, Breed, CommandBlock, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.vectors import cut_to
@@ -146,7 +147,11 @@ def change_breed(turtle: Turtle, breed: Breed) -> None:
 
 @primitive("die")
 def die(me: Turtle | Link) -> None:
-    if isinstance(me, Turtle) and me.id >= 0:
+    if isinstance(me, Link):
+        remove_link(me)
+    elif me.id >= 0:
+        if me.links:
+            remove_links_of(me)
         leave(me)
         withdraw(world.turtles)
         if me.breed.index:
@@ -154,8 +159,16 @@ def die(me: Turtle | Link) -> None:
         me.id = -1
 
 
+@primitive("clear-links")
+def clear_links() -> None:
+    remove_all_links()
+    world.links.directed = 0.0
+
+
 @primitive("clear-turtles")
 def clear_turtles() -> None:
+    if world.links.living:
+        clear_links()
     for value in world.turtles:
         die(cast(Turtle, value))
     for value in world.breeds:
@@ -168,6 +181,7 @@ def clear_turtles() -> None:
 @primitive("clear-all")
 def clear_all() -> None:
     clear_ticks()
+    clear_links()
     clear_turtles()
     clear_patches()
     clear_globals()

@@ -8,10 +8,11 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.complaints import not_owned, wrong_type_on_set
 from pybridge.engines.native.runtime.control import error
+from pybridge.engines.native.runtime.links import move_to_breed
 from pybridge.engines.native.runtime.numbers import java_int
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.strings import same_text
-from pybridge.engines.native.runtime.turtles import change_breed
+from pybridge.engines.native.runtime.turtles import change_breed, take_on
 from pybridge.engines.native.runtime.world import world
 
 COLORS = 140.0
@@ -167,9 +168,15 @@ def set_default_shape(agents: AgentSet, name: str) -> None:
 def set_breed(me: Turtle | Link, value: Value) -> None:
     if not isinstance(value, AgentSet):
         raise wrong_type_on_set(me, "agentset", value)
-    if not value.is_breed or value.kind != Tag.TURTLE:
-        raise error("You can't set BREED to a non-breed agentset.")
-    change_breed(cast(Turtle, me), cast(Breed, value))
+    if isinstance(me, Turtle):
+        if not value.is_breed or value.kind != Tag.TURTLE:
+            raise error("You can't set BREED to a non-breed agentset.")
+        change_breed(me, cast(Breed, value))
+    else:
+        if not value.is_breed or value.kind != Tag.LINK:
+            raise error("You can't set BREED to a non-link-breed agentset.")
+        move_to_breed(me, cast(Breed, value))
+        take_on(me, cast(Breed, value))
 
 
 def check_choice(choices: List, value: Value) -> None:

@@ -49,6 +49,7 @@ class World(Record):
     links: Breed
     breeds: List
     """Those of turtles and of links, with `turtles` and `links` themselves."""
+    link_breeds: int
     turtle_bytes: int
     patch_bytes: int
     link_bytes: int
