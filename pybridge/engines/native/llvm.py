@@ -93,5 +93,7 @@ def system_functions() -> dict[str, int]:
     windows = sys.platform == "win32"
     c = ctypes.CDLL("msvcrt" if windows else None)
     functions = {"set_jump": c["_setjmp"], "long_jump": c["longjmp" if windows else "_longjmp"]}
+    # msvcrt's does not round correctly.
+    functions["read_double"] = (ctypes.CDLL("ucrtbase") if windows else c)["strtod"]
     functions |= {name: ctypes.pythonapi[name] for name in _PYTHON_FUNCTIONS}
     return {name: ctypes.cast(function, ctypes.c_void_p).value or 0 for name, function in functions.items()}

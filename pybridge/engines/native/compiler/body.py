@@ -81,7 +81,9 @@ class Body:
     def expect(self, node: Node, value: Operand, kind: Type) -> Operand:
         """An input of the primitive at `node`, checked as NetLogo checks it."""
         tags = tags_of(kind)
-        value = self._narrow(node, value, tags, complaints.wrong_type, mask_of(tags))
+        in_extension = isinstance(node, Call) and ":" in node.name
+        complaint = complaints.wrong_for_extension if in_extension else complaints.wrong_type
+        value = self._narrow(node, value, tags, complaint, mask_of(tags))
         if kind == INT and value.type != INT:
             return self.call(node, numbers.java_int, value)
         if tags <= AGENTS:

@@ -1,10 +1,171 @@
-"""Files."""
+"""Files on disk, with Java's messages. `runtime.files` keeps track of them and does the reading."""
+
+# Paths stay strings: `pathlib` would cost more than the system calls, and raises where Java reports false.
+# ruff: noqa: PTH100, PTH102, PTH107, PTH110, PTH113, PTH117, PTH118, PTH123
+
+import os
+import re
+from contextlib import suppress
+from typing import Any, TextIO, cast
 
 from pybridge.engines.native.host.base import Host, host
+from pybridge.engines.native.memory import View
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.runtime.printing import Draft
+from pybridge.engines.native.runtime.records import List
+from pybridge.errors import CompileError, RunError, UnsupportedError
+from pybridge.language.literals import read_literal
+from pybridge.language.tokens import Kind, tokenize
+
+CHUNK = 2**16
 
 
-@primitive("file-close-all")
+class Disk:
+    def __init__(self, engine: Host) -> None:
+        self.directory = os.path.abspath(engine.model.path.parent)
+        self.streams: dict[str, TextIO] = {}
+        self.unwritten: dict[str, View] = {}
+
+    def close(self) -> None:
+        """A model that never closes its files still has all its output kept."""
+        for path, stream in self.streams.items():
+            with suppress(RunError):
+                _write(stream, self.unwritten[path].text, True)
+
+
+def _open(path: str, mode: str) -> TextIO:
+    return cast(TextIO, open(path, mode, encoding="utf-8", errors="replace", newline="\n"))
+
+
 @host
-def close_all(engine: Host) -> None:
-    """Nothing can be open yet."""
+def full_path(engine: Host, name: str) -> str:
+    if "\0" in name:
+        raise RunError("Invalid file path")
+    directory = engine.state(Disk).directory
+    if os.path.isabs(name) or not directory:
+        return os.path.abspath(name)
+    return os.path.realpath(os.path.join(directory, name))
+
+
+@host
+def change_directory(engine: Host, name: str) -> None:
+    disk = engine.state(Disk)
+    disk.directory = name and os.path.join(disk.directory or os.sep, name)
+
+
+@host
+def exists(engine: Host, path: str) -> bool:
+    return os.path.exists(path)
+
+
+@host
+def delete(engine: Host, path: str) -> None:
+    if not os.path.exists(path):
+        raise RunError("You cannot delete a non-existent file.")
+    if not os.access(path, os.W_OK):
+        raise RunError("Modification to this file is denied.")
+    if not os.path.isfile(path):
+        raise RunError("You can only delete files.")
+    try:
+        os.remove(path)
+    except OSError:
+        raise RunError("Deletion failed.") from None
+
+
+@primitive("__mkdir")
+@host
+def make_directory(engine: Host, name: str) -> None:
+    with suppress(OSError, ValueError):
+        os.mkdir(os.path.join(engine.state(Disk).directory, name))
+
+
+@host
+def open_file(engine: Host, path: str, writing: bool, draft: int) -> None:
+    disk = engine.state(Disk)
+    try:
+        disk.streams[path] = _open(path, "a" if writing else "r")
+    except OSError:
+        raise RunError(f"The file {path} cannot be found") from None
+    disk.unwritten[path] = View(Draft, draft)
+
+
+@host
+def next_chunk(engine: Host, path: str) -> str:
+    stream = engine.state(Disk).streams[path]
+    try:
+        return stream.read(CHUNK) + stream.readline()
+    except OSError as error:
+        raise RunError(str(error.strerror)) from None
+
+
+def _write(stream: TextIO, text: str, closing: bool) -> None:
+    """NetLogo says nothing when the disk is full. That would lose data unnoticed."""
+    try:
+        if text:
+            stream.write(text)
+        stream.close() if closing else stream.flush()
+    except OSError as error:
+        raise RunError(f"Could not write to {stream.name}: {error.strerror}") from None
+
+
+@host
+def append_to_file(engine: Host, path: str, text: str) -> None:
+    _write(engine.state(Disk).streams[path], text, False)
+
+
+@host
+def close_file(engine: Host, path: str, text: str) -> None:
+    disk = engine.state(Disk)
+    del disk.unwritten[path]
+    _write(disk.streams.pop(path), text, True)
+
+
+@host
+def read_whole(engine: Host, path: str) -> str | None:
+    try:
+        with _open(path, "r") as stream:
+            return stream.read()
+    except OSError:
+        return None
+
+
+@host
+def write_whole(engine: Host, path: str, text: str) -> bool:
+    try:
+        stream = _open(path, "w")
+    except OSError:
+        return False
+    _write(stream, text, True)
+    return True
+
+
+@host
+def describe_position(engine: Host, path: str, position: int) -> str:
+    """NetLogo blames the next line if nothing but a line end follows the position."""
+    with _open(path, "r") as stream:
+        # Java counts a character beyond the basic plane as two.
+        text = re.sub("[\U00010000-\U0010ffff]", "??", stream.read())
+    for number, line in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|$)", text), 1):
+        if line.end() >= position:
+            column = position - line.start()
+            if column >= len(line[1]) and line.end() < len(text):
+                number, column = number + 1, 0
+            return f"(line number {number}, character {column + 1})"
+    return ""
+
+
+@host
+def read_word(engine: Host, word: str) -> List | str:
+    """One token's value in a list, or else what is wrong with it."""
+    first = tokenize(word)[0]
+    try:
+        return first.name if first.kind is Kind.BAD else cast(Any, [read_literal(word)])
+    except CompileError as error:
+        return error.message
+
+
+@primitive("export-all-plots", "export-interface", "export-output", "export-plot", "export-view")
+@primitive("export-world", "import-pcolors", "import-pcolors-rgb", "import-world")
+@host
+def refuse(engine: Host, *names: str) -> None:
+    raise UnsupportedError(f"The native engine does not support {engine.primitive_name.lower()}.")

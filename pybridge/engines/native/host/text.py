@@ -1,6 +1,7 @@
 """Values as NetLogo prints them, and the wording of its messages."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Collection
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from string import Formatter
 from typing import Any
@@ -32,12 +33,19 @@ _TYPES = {
     Tag.COMMAND: Type.COMMAND,
 }
 _PLAIN_TAGS = {float: Tag.NUMBER, bool: Tag.BOOLEAN, type(None): Tag.NOBODY, str: Tag.STRING, list: Tag.LIST}
+_JAVA_CLASSES = {
+    Tag.TABLE: "org.nlogo.extensions.table.Table",
+    Tag.ARRAY: "org.nlogo.extensions.array.ArrayExtension$LogoArray",
+}
 _KINDS = {Type.NOBODY: "the observer", Type.TURTLE: "a turtle", Type.PATCH: "a patch", Type.LINK: "a link"}
 
 
-def mask_of(tags: Iterable[Tag]) -> int:
-    """The tags as a `Type`, which compiled code can pass as a number."""
-    return sum(_TYPES.get(tag, 0) for tag in tags)
+def mask_of(tags: Collection[Tag]) -> int:
+    """The tags as a `Type`, which compiled code can pass as a number.
+
+    No `Type` stands for a table or an array, so either on its own is minus its tag.
+    """
+    return sum(_TYPES.get(tag, 0) for tag in tags) or -max(tags)
 
 
 def tag_of(value: Any) -> Tag:
@@ -99,6 +107,17 @@ def _dump_closure(engine: Host, closure: View, readable: bool) -> str:
     return f"(anonymous {tag_of(closure).name.lower()}: {closure.source})"
 
 
+def _dump_table(engine: Host, table: View, readable: bool) -> str:
+    # What was removed reads as NaN.
+    items = [item for item in table.contents() if not (isinstance(item, float) and math.isnan(item))]
+    pairs = [items[place : place + 2] for place in range(0, len(items), 2)]
+    return f"{{{{table: {dump(engine, pairs, True)}}}}}"
+
+
+def _dump_array(engine: Host, array: View, readable: bool) -> str:
+    return f"{{{{array: {dump(engine, array.contents(), True)[1:-1]}}}}}"
+
+
 PRINTERS: dict[Tag, Callable[[Host, View, bool], str]] = {
     Tag.TURTLE: _dump_agent,
     Tag.PATCH: _dump_agent,
@@ -106,6 +125,8 @@ PRINTERS: dict[Tag, Callable[[Host, View, bool], str]] = {
     Tag.AGENTSET: _dump_agentset,
     Tag.REPORTER: _dump_closure,
     Tag.COMMAND: _dump_closure,
+    Tag.TABLE: _dump_table,
+    Tag.ARRAY: _dump_array,
 }
 
 
@@ -118,7 +139,9 @@ def message_number(x: float) -> str:
 
 
 def _a_type(value: Any) -> str:
-    return describe(_TYPES[tag_of(value)]) if tag_of(value) in _TYPES else "an extension's object"
+    return (
+        describe(_TYPES[tag_of(value)]) if tag_of(value) in _TYPES else f"an {_JAVA_CLASSES[tag_of(value)]}"
+    )
 
 
 def _format(engine: Host, value: Any, style: str) -> str:

@@ -9,9 +9,8 @@ from pybridge.errors import CompileError, RunError
 from pybridge.language.literals import read_literal
 
 
-@primitive("read-from-string")
 @host
-def read_from_string(engine: Host, text: str) -> Value:
+def read_or_explain(engine: Host, text: str) -> Value:
     try:
         return read_literal(text)  # type: ignore[return-value]
     except CompileError as error:

@@ -54,6 +54,11 @@ def move_bytes(target: object, source: object, size: int) -> None:
 def zero_bytes(target: object, size: int) -> None: ...
 
 
+@intrinsic("call double @read_double({text}, {end})", "declare double @read_double(ptr, ptr)")
+def read_double(text: object, end: object) -> float:
+    """C's `strtod`."""
+
+
 @intrinsic("load volatile i64, {pointer}")
 def read_shared(pointer: object) -> int:
     """The first word of a record, which another thread may write."""

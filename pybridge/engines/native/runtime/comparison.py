@@ -7,6 +7,7 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.agentsets import same_members
 from pybridge.engines.native.runtime.complaints import NAME
 from pybridge.engines.native.runtime.control import error, poll
+from pybridge.engines.native.runtime.entries import place_of, places
 from pybridge.engines.native.runtime.records import (
     Agent,
     AgentSet,
@@ -14,8 +15,10 @@ from pybridge.engines.native.runtime.records import (
     Command,
     Link,
     List,
+    MutableArray,
     Patch,
     Reporter,
+    Table,
     Turtle,
     Value,
     Vector,
@@ -50,6 +53,10 @@ def equal_objects(a: Value, b: Value) -> bool:
         return same_items(a, b)
     if isinstance(a, AgentSet) and isinstance(b, AgentSet):
         return same_members(a, b)
+    if isinstance(a, Table) and isinstance(b, Table):
+        return same_entries(a, b)
+    if isinstance(a, MutableArray) and isinstance(b, MutableArray):
+        return same_items(a, b)
     return is_nobody(a) and is_nobody(b) and (a is None or tag_of(a) == tag_of(b))
 
 
@@ -61,6 +68,17 @@ def same_items(a: Vector, b: Vector) -> bool:
     while index < len(a) and equal(a[index], b[index]):
         index += 1
     return index == len(a)
+
+
+def same_entries(a: Table, b: Table) -> bool:
+    poll()
+    if a.living != b.living:
+        return False
+    for place in places(a):
+        theirs = place_of(b, a[place])
+        if theirs < 0 or not equal(a[place + 1], b[theirs + 1]):
+            return False
+    return True
 
 
 @inline

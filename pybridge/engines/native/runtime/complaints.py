@@ -11,6 +11,8 @@ __all__ = ["NAME"]
 BOOLEAN = mask_of([Tag.BOOLEAN])
 STRING = mask_of([Tag.STRING])
 TURTLES, LINKS = Type.TURTLES.value, Type.LINKS.value
+TABLE = mask_of([Tag.TABLE])
+ARRAY = mask_of([Tag.ARRAY])
 AGENT = mask_of([Tag.TURTLE, Tag.PATCH, Tag.LINK])
 
 
@@ -21,6 +23,17 @@ def wrong_type(wanted: int, value: Value) -> Exception:
     raise error(
         f"{NAME} expected input to be {name_of_types(wanted)} but got the {value:type} {value!r} instead."
     )
+
+
+def extension_error(message: str) -> Exception:
+    raise error(f"Extension exception: {message}")
+
+
+def wrong_for_extension(wanted: int, value: Value) -> Exception:
+    if wanted == TABLE or wanted == ARRAY:
+        raise extension_error(f"not a table: {value}" if wanted == TABLE else f"not an array: {value}")
+    got = "NOBODY" if value is None else f"the {value:type} {value} instead."
+    raise extension_error(f"Expected this input to be {name_of_types(wanted)} but got {got}")
 
 
 def wrong_agent(allowed: int, agent: Value) -> Exception:

@@ -3,22 +3,14 @@
 from typing import cast
 
 from pybridge.engines.native.kernel.api import WORD, Array, at, inline
-from pybridge.engines.native.kernel.intrinsics import bits, shift_right
+from pybridge.engines.native.kernel.intrinsics import bits
 from pybridge.engines.native.runtime.agentsets import FEW, members
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.control import poll
+from pybridge.engines.native.runtime.entries import scatter
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, Value, Vector
+from pybridge.engines.native.runtime.records import Agent, AgentSet, List, MutableArray, Value, Vector
 from pybridge.engines.native.runtime.strings import hash_text
-
-# 2^64 over the golden ratio, as a signed number.
-SCATTER = 0x9E3779B97F4A7C15 - 2**64
-
-
-@inline
-def scatter(word: int) -> int:
-    mixed = (word ^ shift_right(word, 32)) * SCATTER
-    return mixed ^ shift_right(mixed, 32)
 
 
 def hash_value(value: Value) -> int:
@@ -44,7 +36,8 @@ def hash_value(value: Value) -> int:
 
 @inline
 def alike(a: Value, b: Value, by_identity: bool) -> bool:
-    return a is b or (not by_identity and equal(a, b))
+    # Java hashes an array of the extension by its identity.
+    return a is b or (not by_identity and not isinstance(a, MutableArray) and equal(a, b))
 
 
 def first_places(items: Vector, by_identity: bool) -> Array[int]:

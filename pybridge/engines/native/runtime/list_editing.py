@@ -7,8 +7,9 @@ from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.hashing import keep_firsts
 from pybridge.engines.native.runtime.lists import as_text, check_order, length, no_such_item
+from pybridge.engines.native.runtime.printing import join_text, word
 from pybridge.engines.native.runtime.records import List, Value
-from pybridge.engines.native.runtime.strings import find_text, join_text, new_string, slice_text, units, word
+from pybridge.engines.native.runtime.strings import find_text, new_string, slice_text, units
 from pybridge.engines.native.runtime.vectors import copy_items, copy_of, new_list, push
 
 

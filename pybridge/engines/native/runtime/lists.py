@@ -5,8 +5,9 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.complaints import NAME, STRING, wrong_type
 from pybridge.engines.native.runtime.control import error
+from pybridge.engines.native.runtime.printing import word
 from pybridge.engines.native.runtime.records import List, Value
-from pybridge.engines.native.runtime.strings import find_text, slice_text, word
+from pybridge.engines.native.runtime.strings import find_text, slice_text
 from pybridge.engines.native.runtime.vectors import (
     SHORT,
     copy_items,

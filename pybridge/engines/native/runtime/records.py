@@ -11,6 +11,7 @@ from pybridge.engines.native.kernel.api import TAG_SHIFT, U32, Array, Record, Ta
 FINISHED = 0x7FFF << TAG_SHIFT
 STOPPED = FINISHED + 1
 FAILED = FINISHED + 2
+REMOVED = FINISHED + 3
 
 
 class Store(Record):
@@ -149,8 +150,13 @@ class Command(Closure, tag=Tag.COMMAND):
     pass
 
 
-class Table(Record, tag=Tag.TABLE):
-    """The table extension's."""
+class Table(Vector, tag=Tag.TABLE):
+    """The table extension's. Its items are keys and values in turn, or `REMOVED`."""
+
+    living: int
+    slots: Array[int]
+    """Each is 0, or a key's hash in the high half and 1 + its place in the low half."""
+    mask: int
 
 
 class MutableArray(Vector, tag=Tag.ARRAY):

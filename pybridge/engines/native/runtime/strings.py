@@ -3,11 +3,9 @@
 from typing import cast
 
 from pybridge.engines.native.host.text import fill_template
-from pybridge.engines.native.kernel.api import U16, Array, String, at, export, hook, inline, pack, size_of
+from pybridge.engines.native.kernel.api import U16, Array, String, at, export, hook, inline, size_of
 from pybridge.engines.native.kernel.intrinsics import move_bytes
-from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
-from pybridge.engines.native.runtime.numbers import LARGEST_WHOLE
 from pybridge.engines.native.runtime.records import Value
 from pybridge.engines.native.runtime.vectors import LONGEST
 
@@ -70,16 +68,6 @@ def hash_text(text: str) -> int:
     return result
 
 
-def text_of(value: Value) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, float) and abs(value) <= LARGEST_WHOLE and int(value) == value:
-        return digits_of(int(value))
-    return f"{value}"
-
-
 def digits_of(number: int) -> str:
     count, rest = 1 + (number < 0), abs(number)
     while rest >= 10:
@@ -91,21 +79,9 @@ def digits_of(number: int) -> str:
     return result
 
 
-@primitive("word")
-@inline
-def word(*values: Value) -> str:
-    return join_text(pack(*values), len(values))
-
-
-def join_text(parts: Array[Value], count: int) -> str:
-    """The parts are replaced by their texts."""
-    length = 0
-    for index in range(count):
-        parts[index] = text_of(parts[index])
-        length += len(cast(str, parts[index]))
-    result, length = new_string(length), 0
-    for index in range(count):
-        part = cast(str, parts[index])
-        move_bytes(units(result) + length, units(part), 2 * len(part))
-        length += len(part)
-    return result
+def find_unit(text: str, unit: int) -> int:
+    """Where it first occurs, or -1."""
+    for index in range(len(text)):
+        if units(text)[index] == unit:
+            return index
+    return -1
