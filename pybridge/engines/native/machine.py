@@ -6,6 +6,7 @@ import mmap
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -81,6 +82,10 @@ class Machine:
             "budget": heap.LEAST_BUDGET,
         }.items():
             state.set(name, value)
+        if sys.platform == "linux":
+            # Agents take their turns in random order, which with small pages keeps missing the address cache.
+            with suppress(OSError):
+                self._regions[0].madvise(mmap.MADV_HUGEPAGE)
 
     def close(self) -> None:
         self._closed.set()

@@ -59,6 +59,10 @@ def read_double(text: object, end: object) -> float:
     """C's `strtod`."""
 
 
+@intrinsic("call void @llvm.prefetch.p0({pointer}, i32 0, i32 3, i32 1)")
+def prefetch(pointer: object) -> None: ...
+
+
 @intrinsic("load volatile i64, {pointer}")
 def read_shared(pointer: object) -> int:
     """The first word of a record, which another thread may write."""

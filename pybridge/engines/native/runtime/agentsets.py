@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from typing import cast
 
-from pybridge.engines.native.kernel.api import WORD, Record, Tag, Trailing, at, inline, null, size_of
+from pybridge.engines.native.kernel.api import (
+    WORD,
+    Array,
+    Record,
+    Tag,
+    Trailing,
+    address,
+    at,
+    inline,
+    null,
+    size_of,
+)
+from pybridge.engines.native.kernel.intrinsics import prefetch
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Turtle, Value
@@ -188,6 +200,11 @@ def draw_next(shuffle: Shuffle) -> Agent | None:
         chosen = index + next_int(shuffle.count - index) if index < shuffle.count - 1 else index
         agent = cast(Agent, shuffle.agents[chosen])
         shuffle.agents[chosen] = shuffle.agents[index]
+        # It has its turn after the next one, which is time enough to fetch it from memory.
+        record = at(Array[int], address(agent))
+        prefetch(record)
+        prefetch(record + 8)
+        prefetch(record + 16)
         if not shuffle.skips_dead or agent.id >= 0:
             return agent
     return None

@@ -192,7 +192,7 @@ def collect() -> None:
                 run = runs.words + 4 * size_class(size)
                 heap.onward[block], run[3] = run[3], block + 1
     heap.small_search = heap.large_search = heap.allocated = 0
-    heap.budget = max(LEAST_BUDGET, live)
+    heap.budget = max(LEAST_BUDGET, 2 * live)
 
 
 @export

@@ -11,7 +11,7 @@ from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.links import move_to_breed
 from pybridge.engines.native.runtime.numbers import java_int
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle, Value
-from pybridge.engines.native.runtime.strings import same_text
+from pybridge.engines.native.runtime.strings import same_text, units
 from pybridge.engines.native.runtime.turtles import change_breed, take_on
 from pybridge.engines.native.runtime.world import world
 
@@ -132,10 +132,21 @@ def show(me: Turtle | Link) -> None:
     me.hidden = False
 
 
+def is_lower_case_of(lower: str, text: str) -> bool:
+    """Going by the English letters alone, which spares most models a call to Python."""
+    if len(lower) != len(text):
+        return False
+    for index in range(len(text)):
+        unit = units(text)[index]
+        if units(lower)[index] != (unit + ord("a") - ord("A") if ord("A") <= unit <= ord("Z") else unit):
+            return False
+    return True
+
+
 def known_shape(shapes: List, name: str) -> str | None:
     for shape in shapes:
-        if same_text(cast(str, shape), name):
-            return name
+        if is_lower_case_of(cast(str, shape), name):
+            return cast(str, shape)
     lowered = lower_case(name)
     return None if same_text(lowered, name) else known_shape(shapes, lowered)
 
