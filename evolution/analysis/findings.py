@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,7 @@ class Analysis:
     r2: float | None = None
     r2_interval: tuple[float, float] | None = None
     on_ranks: bool = False
-    """Whether the forest predicted the rank of fitness, because a few extreme rules held most of its variance."""
+    """Whether the rank of fitness was predicted, since a few extreme rules held most of its variance."""
     importance: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     presence: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     joint: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
@@ -56,9 +57,7 @@ class Analysis:
         """The ranking as text, with > between neighbours that differ significantly and ≈ between the rest."""
         differ = {frozenset((t.first, t.second)) for t in self.comparisons.itertuples() if t.significant}
         names = self.ranking
-        signs = [
-            " > " if frozenset(pair) in differ else " ≈ " for pair in zip(names, names[1:], strict=False)
-        ]
+        signs = [" > " if frozenset(pair) in differ else " ≈ " for pair in pairwise(names)]
         return "".join(name + sign for name, sign in zip(names, [*signs, ""], strict=False))
 
     def tables(self) -> dict[str, pd.DataFrame]:

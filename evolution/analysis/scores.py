@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[-+.\d_e]*\d")
 
 @dataclass(frozen=True)
 class FactorScores:
-    """`table` has EMD's columns: Run, Gen, Rule, Fitness, then the presence of each factor and interaction."""
+    """`table` has EMD's columns: Run, Gen, Rule, Fitness, then each factor's and interaction's presence."""
 
     table: pd.DataFrame
     equivalence: Sequence[Hashable]
@@ -82,7 +82,7 @@ def read_factor_scores(path: str | Path) -> FactorScores:
 
 
 def tabulate(rules: Sequence[Rule], scored: pd.DataFrame, factors: Iterable[Symbol]) -> FactorScores:
-    """`scored` gives each rule's run, generation, fitness and group. The commonest interactions get columns."""
+    """`scored` gives each rule's run, generation, fitness and group. Common interactions get columns."""
     presences = [presence_in(rule) for rule in rules]
     terms = Counter(term for presence in presences for term in presence.interactions)
     columns: dict[str, object] = {
@@ -112,6 +112,16 @@ def count_names(rules: Iterable[str]) -> pd.DataFrame:
     holders = Counter(name for count in counts for name in count)
     names = sorted(name for name, _ in holders.most_common(MAX_FACTORS) if not _NUMBER.fullmatch(name))
     return pd.DataFrame({name: [count.get(name, 0) for count in counts] for name in names})
+
+
+def as_calls(rule: str) -> str:
+    """EMD's `( add (( a ) ) (( b ) ) )` as `add(a, b)`, for display where there is no grammar to parse it."""
+    text = re.sub(r"\s+", "", rule)
+    if not text.startswith("("):
+        return rule
+    # A node is "(" name arguments ")", and each argument is wrapped in one more pair.
+    text = text.replace("))((", ", ").replace("((", "(")[1:-1]
+    return re.sub(r"\)\)", ")", text)
 
 
 def _column(name: str) -> str:

@@ -8,11 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from evolution.analysis import Analysis
 from evolution.analysis.significance import MIN_RULES_PER_SIDE
-from evolution.report.style import FOUND, MUTED, OBSERVED, WIDTH, baseline_color, shorten
+from evolution.report.style import FOUND, LIGHT, MUTED, OBSERVED, WIDTH, baseline_color, shorten
 
 MAX_BARS = 20
 MAX_PANELS = 12
-JOINT_BARS = 8
+JOINT_BARS = 6
 
 
 def draw_importance(analysis: Analysis) -> Figure:
@@ -26,11 +26,10 @@ def draw_importance(analysis: Analysis) -> Figure:
 
 
 def draw_joint(analysis: Analysis) -> Figure:
-    sizes = analysis.joint.groupby("size").head(JOINT_BARS).groupby("size")
-    figure = Figure(figsize=(WIDTH, 0.9 + 0.22 * sizes.size().max()))
-    for axes, (size, table) in zip(figure.subplots(1, len(sizes), squeeze=False)[0], sizes, strict=True):
-        _bars(axes, table, "factors", "joint", [FOUND], "Held-out R² lost")
-        axes.set_title("Pairs" if size == 2 else "Triples")
+    table = analysis.joint.groupby("size").head(JOINT_BARS)
+    figure = Figure(figsize=(WIDTH, 0.6 + 0.2 * len(table)))
+    colors = [FOUND if size == 2 else LIGHT for size in table["size"]]
+    _bars(figure.subplots(), table, "factors", "joint", colors, "Held-out R² lost")
     return figure
 
 
@@ -43,7 +42,7 @@ def draw_comparisons(analysis: Analysis) -> Figure:
     for test in table[table["first"].isin(names) & table["second"].isin(names)].to_dict("records"):
         x, y, p = names.index(test["second"]), names.index(test["first"]), test["p_adjusted"]
         axes.bar(x, 0.92, 0.94, y - 0.46, color=FOUND if test["significant"] else "#E8EBEE")
-        text = "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
+        text = "1" if p == 1 else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
         color = "white" if test["significant"] else OBSERVED
         axes.text(x, y, text, ha="center", va="center", fontsize=6.5, color=color)
     labels = [shorten(name, 24) for name in names]

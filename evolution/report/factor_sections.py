@@ -28,15 +28,11 @@ def add_factors(page: Page, analysis: Analysis) -> None:
 
 
 def _add_importance(page: Page, analysis: Analysis) -> None:
-    target = (
-        "the rank of fitness, since a few extreme rules hold most of its variance,"
-        if analysis.on_ranks
-        else ""
-    )
+    ranks = " It predicts ranks, since a few extreme rules hold most of the variance." * analysis.on_ranks
     page.text(
-        f"A random forest predicts {target or 'fitness'} from the factors of {analysis.rules:,} distinct rules, "
-        f"and is tested on rules that it has not seen. {analysis.verdict} In order of importance, with > where "
-        "neighbours differ significantly:"
+        f"A random forest predicts fitness from the factors of {analysis.rules:,} distinct rules, and is "
+        f"tested on rules that it has not seen.{ranks} {analysis.verdict} In order of importance, with > "
+        "where neighbours differ significantly:"
     )
     page.text(analysis.order or "No single factor was shown to matter.", "formula")
     page.figure(
@@ -67,7 +63,7 @@ def _add_importance(page: Page, analysis: Analysis) -> None:
         page.figure(
             "joint",
             figures.draw_joint(analysis),
-            "Joint contributions: what the forest loses when two or three factors are shuffled together.",
+            "Joint contributions: the pairs and the triples that the forest misses most when they are shuffled.",
         )
 
 

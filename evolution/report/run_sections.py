@@ -137,7 +137,8 @@ def add_recipe(page: Page, run: Run, analysis_seed: int) -> None:
     page.text("The run's folder holds a copy of the study and the model. This repeats the search from it:")
     function = ", objective" if callable(study.objective.function) else ""
     page.text(
-        f"import evolution\n\nstudy = evolution.open_run({json.dumps(run.folder.as_posix())}{function}).study\n"
+        "import evolution\n\n"
+        f"study = evolution.open_run({json.dumps(run.folder.as_posix())}{function}).study\n"
         f'evolution.evolve(study, seed={info["seed"]}, engine="{info["engine"]}")',
         "code",
     )

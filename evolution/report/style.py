@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 FOUND = "#0072B2"
+LIGHT = "#56B4E9"
 BASELINES = ("#D55E00", "#CC79A7", "#009E73", "#E69F00")
 OBSERVED = "#1A1A1A"
 MUTED = "#9AA3AB"

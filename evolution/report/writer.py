@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from evolution.analysis import Analysis, AnalysisError, analyze
+from evolution.analysis.scores import as_calls
 from evolution.analysis.sources import Source, open_source
 from evolution.report.factor_sections import add_factors
 from evolution.report.page import Page
@@ -84,7 +85,7 @@ def _scores_page(title: str, folder: Path, analysis: Analysis, seed: int) -> Pag
         )
     else:
         rules = rules.sort_values("Fitness", ascending=analysis.sign < 0, ignore_index=True)
-        shown = rules.head(BEST_SHOWN).replace({"Rule": r"\s+"}, " ", regex=True)
+        shown = rules.head(BEST_SHOWN).assign(Rule=lambda best: best["Rule"].map(as_calls))
         caption = "These are the search's own scores, so the best are partly the luckiest. Score them afresh."
         page.table("rules", rules, shown, caption)
     add_factors(page, analysis)
