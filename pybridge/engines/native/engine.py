@@ -23,6 +23,7 @@ from pybridge.engines.native.kernel.functions import Function, describe
 from pybridge.engines.native.kernel.types import INT
 from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, span
+from pybridge.engines.native.plot_code import PlotCode
 from pybridge.engines.native.runtime import chance, entry, records, world
 from pybridge.engines.native.startup import start_world
 from pybridge.engines.native.units import Units
@@ -52,6 +53,7 @@ class NativeEngine(Engine):
         self.model = model
         self.program = parse_program(model, dialect)
         self.version = VERSIONS[self.program.dialect]
+        self.runs = 0
         self._lock = threading.Lock()
         self._states: dict[object, Any] = {}
         answer = weakref.WeakMethod(self._answer)
@@ -66,6 +68,7 @@ class NativeEngine(Engine):
     @room_to_recurse()
     def _load(self) -> None:
         replaceable = [site.procedure for site in read_annotations(self.model, strict=False).sites]
+        plot_code = PlotCode(self.model, self.program, replaceable)
         context = self._context = Context(self.model, self.program, replaceable, self.machine.sites)
         unit = compile_program(context)
         self._exchange.breeds = start_world(self, context.layout)
@@ -73,6 +76,7 @@ class NativeEngine(Engine):
         closures = self._units.link_model(unit, library.compile_cached(str(unit.module), "model"), rules)
         self._rules = self.machine.list_of(closures)
         self.world.set("rules", self._rules)
+        plot_code.install(self.machine, lambda procedure: decode(self._compile(procedure, procedure)))
 
     # The engine's interface
 
@@ -130,7 +134,8 @@ class NativeEngine(Engine):
 
     def _run(self, code: str, inputs: Inputs, reports: bool, local: bool) -> int:
         self._check_open()
-        self._check_time()
+        self.check_time()
+        self.runs += 1
         key = (reports, code, *inputs)
         closure = self._units.get(key)
         if closure is None:
@@ -146,14 +151,14 @@ class NativeEngine(Engine):
             key, compile_entry(self._context, procedure, is_command_center), len(procedure.inputs)
         )
 
-    def _check_time(self) -> None:
+    def check_time(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:
             raise TimeLimitError("The model ran past its time limit.")
 
     # What running code asks of Python
 
     def _answer(self, request: str, encoded: list[int]) -> int:
-        self._check_time()
+        self.check_time()
         if not request:
             return NOBODY
         function = _host_functions()[request]

@@ -4,6 +4,8 @@
 shuffle. The pass also puts a few forms in the shape that the runtime's functions take.
 """
 
+import zlib
+
 from pybridge.engines.native.compiler.spatial_rewrites import rewrite_space
 from pybridge.language.tree import (
     Block,
@@ -71,6 +73,10 @@ def _rewrite_call(call: Call) -> Node:
             return _rewrite_count(call)
         case Call(name=name, args=[_, Block(body=[])]) if name in _MAKERS or name.startswith("create-link"):
             call.args.pop()
+        case Call(name="every", args=[seconds, block]):
+            number = Const(call.place, float(zlib.crc32(repr(call).encode()) >> 1))
+            due = Call(call.place, "every/due", [number, seconds], display=call.display)
+            return Call(call.place, "if", [due, block], display=call.display)
         case Call(name="foreach"):
             call.args.insert(0, call.args.pop())
     return call

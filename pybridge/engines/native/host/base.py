@@ -22,6 +22,12 @@ class Host(Protocol):
     program: Program
     machine: "Machine"
     world: "View"
+    version: str
+    runs: int
+    """How many commands and reporters Python has started."""
+
+    def check_time(self) -> None:
+        """Raise `TimeLimitError` if the deadline has passed."""
 
     @property
     def primitive_name(self) -> str:

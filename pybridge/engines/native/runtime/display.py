@@ -1,43 +1,85 @@
-"""Primitives that only change what is shown, and so do nothing here but check their inputs."""
+"""Primitives of the view, the mouse and dialogs, which act as they do in NetLogo without its window."""
 
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.records import Agent, List
+from pybridge.engines.native.runtime.complaints import NAME
+from pybridge.engines.native.runtime.control import unsupported
+from pybridge.engines.native.runtime.records import Agent, Turtle, Value
+from pybridge.engines.native.runtime.world import world
 
 
 @primitive("display", "no-display", "beep", "clear-drawing", "clear-output", "stop-inspecting-dead-agents")
-@primitive("plot-pen-reset", "plot-pen-up", "plot-pen-down", "clear-plot", "clear-all-plots")
-@primitive("update-plots", "setup-plots", "auto-plot-on", "auto-plot-off")
 @inline
 def do_nothing() -> None:
     pass
 
 
-@primitive("stop-inspecting")
+@primitive("inspect", "stop-inspecting")
 @inline
 def ignore_agent(agent: Agent) -> None:
     pass
 
 
-@primitive("plot", "set-histogram-num-bars", "set-plot-pen-interval", "set-plot-pen-mode")
+@primitive("__set-line-thickness")
 @inline
-def ignore_number(number: float) -> None:
+def ignore_thickness(thickness: float) -> None:
     pass
 
 
-@primitive("plotxy", "set-plot-x-range", "set-plot-y-range")
+@primitive("user-message")
 @inline
-def ignore_numbers(x: float, y: float) -> None:
+def ignore_message(message: Value) -> None:
     pass
 
 
-@primitive("set-plot-pen-color", "set-plot-background-color")
+@primitive("user-input", "user-one-of", "user-yes-or-no?", "user-directory", "user-file", "user-new-file")
 @inline
-def ignore_color(color: float | List) -> None:
-    pass
+def ask_the_user(*inputs: Value) -> Value:
+    return refuse_dialog()
 
 
-@primitive("set-current-plot", "set-current-plot-pen", "create-temporary-plot-pen")
+def refuse_dialog() -> Value:
+    raise unsupported(f"The native engine does not support {NAME:lower}, which needs NetLogo's window.")
+
+
+@primitive("mouse-down?", "mouse-inside?", "netlogo-web?")
 @inline
-def ignore_name(name: str) -> None:
-    pass
+def never() -> bool:
+    return False
+
+
+@primitive("mouse-xcor", "mouse-ycor", "behaviorspace-run-number")
+@inline
+def zero() -> float:
+    return 0.0
+
+
+@primitive("behaviorspace-experiment-name")
+def no_experiment() -> str:
+    return ""
+
+
+@primitive("watch")
+def watch(agent: Agent) -> None:
+    world.subject = agent
+
+
+@primitive("follow", "ride")
+def follow(turtle: Turtle) -> None:
+    world.subject = turtle
+
+
+@primitive("watch-me", "follow-me", "ride-me")
+def watch_me(me: Agent) -> None:
+    world.subject = me
+
+
+@primitive("reset-perspective")
+def reset_perspective() -> None:
+    world.subject = 0.0
+
+
+@primitive("subject")
+def subject() -> Agent | None:
+    watched = world.subject
+    return watched if isinstance(watched, Agent) and watched.id >= 0 else None

@@ -84,7 +84,7 @@ def put_on_circle(turtle: Turtle, heading: float, radius: float) -> None:
     direction = scratch(float, 2)
     direction_of(heading, direction)
     if not can_reach(x + radius * squashed(direction[0]), y + radius * squashed(direction[1])):
-        raise error(BEYOND_THE_EDGE)
+        raise error("Cannot access patches beyond the limits of current world.")
     place(turtle, x, y)
     turn_to(turtle, heading)
     if not step(turtle, radius):

@@ -6,8 +6,9 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.neighborhoods import forget_neighbors
 from pybridge.engines.native.runtime.records import Patch
+from pybridge.engines.native.runtime.ticks import clear_ticks
 from pybridge.engines.native.runtime.turtles import clear_turtles
-from pybridge.engines.native.runtime.world import clear_ticks, create_patches, world
+from pybridge.engines.native.runtime.world import create_patches, world
 
 
 def rebuild(min_pxcor: int, max_pxcor: int, min_pycor: int, max_pycor: int) -> None:

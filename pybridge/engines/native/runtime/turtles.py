@@ -12,14 +12,15 @@ from pybridge.engines.native.runtime.control import error, poll
 from pybridge.engines.native.runtime.heap import allocate, words_of
 from pybridge.engines.native.runtime.links import remove_all_links, remove_link, remove_links_of
 from pybridge.engines.native.runtime.numbers import whole
+from pybridge.engines.native.runtime.plots import clear_all_plots
 from pybridge.engines.native.runtime.records import AgentSet, Breed, CommandBlock, Link, List, Patch, Turtle
+from pybridge.engines.native.runtime.ticks import clear_ticks, reset_ticks
 from pybridge.engines.native.runtime.vectors import cut_to
 from pybridge.engines.native.runtime.world import (
     WHITE,
     arrive,
     clear_globals,
     clear_patches,
-    clear_ticks,
     leave,
     patch_inside,
     world,
@@ -175,7 +176,7 @@ def clear_turtles() -> None:
         breed = cast(Breed, value)
         cut_to(breed, 0)
         breed.stale = breed.unsorted = False
-    world.next_who = 0
+    world.next_who, world.subject = 0, 0.0
 
 
 @primitive("clear-all")
@@ -185,6 +186,13 @@ def clear_all() -> None:
     clear_turtles()
     clear_patches()
     clear_globals()
+    clear_all_plots()
+
+
+@primitive("__clear-all-and-reset-ticks")
+def clear_all_and_reset_ticks() -> None:
+    clear_all()
+    reset_ticks()
 
 
 @export

@@ -1,4 +1,4 @@
-"""The world's state, its patches, and its clock."""
+"""The world's state and its patches."""
 
 from typing import cast
 
@@ -19,14 +19,12 @@ from pybridge.engines.native.kernel.intrinsics import zero_bytes
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.agentsets import add, new_set
 from pybridge.engines.native.runtime.chance import generators, new_generator, seed
-from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
 from pybridge.engines.native.runtime.records import AgentSet, Breed, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.vectors import LONGEST, new_list, push
 
 MOST_GLOBALS = 4096
 WHITE = 9.9
-NOT_STARTED = "The tick counter has not been started yet. Use RESET-TICKS."
 
 
 class World(Record):
@@ -43,6 +41,8 @@ class World(Record):
     """Whether any link has ever been tied."""
     patch_size: float
     ticks: float
+    subject: Value
+    """The agent that the observer watches, or a number."""
     next_who: int
     patches: AgentSet
     turtles: Breed
@@ -108,7 +108,7 @@ def create_patches(min_pxcor: int, max_pxcor: int, min_pycor: int, max_pycor: in
         min_pycor,
         max_pycor,
     )
-    world.width, world.height, world.patches = width, height, patches
+    world.width, world.height, world.patches, world.subject = width, height, patches, 0.0
 
 
 @inline
@@ -163,36 +163,6 @@ def clear_globals() -> None:
     zero_bytes(
         global_variables.values + world.widget_globals, (world.all_globals - world.widget_globals) * WORD
     )
-
-
-@primitive("ticks")
-@inline
-def ticks() -> float:
-    if world.ticks == -1:
-        raise error(NOT_STARTED)
-    return world.ticks
-
-
-@primitive("tick")
-def tick() -> None:
-    world.ticks = ticks() + 1
-
-
-@primitive("tick-advance")
-def tick_advance(amount: float) -> None:
-    if amount < 0:
-        raise error("Cannot advance the tick counter by a negative amount.")
-    world.ticks = ticks() + amount
-
-
-@primitive("reset-ticks")
-def reset_ticks() -> None:
-    world.ticks = 0.0
-
-
-@primitive("clear-ticks")
-def clear_ticks() -> None:
-    world.ticks = -1.0
 
 
 @primitive("min-pxcor")
