@@ -96,12 +96,14 @@ class Breeder:
         genes = self._genes(parent)
         choice = random.random()
         try:
-            if choice < 0.35:
+            if choice < 0.25:
                 gp.mutUniform(genes, self._graft, self._set)
-            elif choice < 0.55:
+            elif choice < 0.45:
                 gp.mutNodeReplacement(genes, self._set)
-            elif choice < 0.85:
+            elif choice < 0.6:
                 gp.mutInsert(genes, self._set)
+            elif choice < 0.85:
+                self._wrap(genes)
             else:
                 gp.mutShrink(genes)
         except (IndexError, KeyError):
@@ -122,6 +124,18 @@ class Breeder:
             value = rounded(value) if symbol.type == NUMBER else min(max(rounded(value), low), high)
             genes[place] = self._gene(Node(symbol, (), value))
         return self._rule(genes)
+
+    def _wrap(self, genes: Genes) -> None:
+        """Combine a part with a small new tree, as in `x` to `x + 0.5 * y`. Large parts are picked most."""
+        parts = [genes.searchSubtree(index) for index in range(self._several, len(genes))]
+        [part] = random.choices(parts, [part.stop - part.start for part in parts])
+        type_ = genes[part.start].ret
+        operator = random.choice([each for each in self._set.primitives[type_] if type_ in each.args])
+        place = random.choice([index for index, each in enumerate(operator.args) if each is type_])
+        wrapped = [operator]
+        for index, each in enumerate(operator.args):
+            wrapped += genes[part] if index == place else self._grow(each, self._least[each] + 2)
+        genes[part] = wrapped
 
     def _graft(self, pset: Any, type_: type) -> list[Any]:
         return self._grow(type_, self._least[type_] + random.randint(0, GRAFT_SIZE))

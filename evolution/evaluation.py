@@ -11,10 +11,9 @@ from evolution.grammar import Grammar
 from evolution.objective import Fit, Floats, ObjectiveError, load_objective
 from evolution.rules import Rule
 from evolution.scores import Estimate, Score, comparisons, mean_parts
-from evolution.simulator import ReporterError, Simulator
+from evolution.simulator import ReporterError, Simulator, load_world
 from evolution.study import Study, load_study
 from pybridge.errors import CompileError, RunError, TimeLimitError
-from pybridge.loading import load
 from pybridge.studies import StudyError, StudyPath
 
 FAILURES = (CompileError, RunError, TimeLimitError, ObjectiveError, ReporterError)
@@ -29,7 +28,7 @@ class Evaluator:
         self.study = load_study(study)
         self.grammar = Grammar(self.study)
         self._objective = load_objective(self.study)
-        self.world = load(self.grammar.model, engine)
+        self.world = load_world(self.study, self.grammar.model, engine)
         self._installed = {site: site.source for site in self.grammar.sites.values()}
         try:
             self.simulator = Simulator(self.study, self.world)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
@@ -24,6 +25,11 @@ class Candidate:
     """Its fitness in each replicate so far. Empty once it has failed."""
     merit: float = -math.inf
     """The search's own estimate of its fitness, signed so that higher is better."""
+
+    @cached_property
+    def shape(self) -> str:
+        """The rule without the values of its constants."""
+        return " ".join(word.partition(";")[0] for word in self.code.split())
 
     def extend(self, result: Result) -> None:
         self.values = result.values if result.error else np.concatenate((self.values, result.values))
@@ -68,7 +74,7 @@ class Population:
                 self.front.insert(0, candidate)
 
     def _by_behaviour(self, pool: list[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
-        """Split off the rules that repeat another's results, or one winner would fill the population."""
+        """Split off the rules that repeat another's results or shape, lest one winner fill the population."""
         smallest: dict[bytes, Candidate] = {}
         keys = {}
         for candidate in sorted(
@@ -78,8 +84,11 @@ class Population:
             keys[candidate] = whole if self.is_complete(candidate) or start is None else start
             smallest.setdefault(whole, candidate)
             smallest.setdefault(start or whole, candidate)
-        distinct = [each for each in pool if smallest[keys[each]] is each]
-        return distinct, [each for each in pool if smallest[keys[each]] is not each]
+        shapes: dict[str, Candidate] = {}
+        for candidate in pool:
+            if smallest[keys[candidate]] is candidate:
+                shapes.setdefault(candidate.shape, candidate)
+        return list(shapes.values()), [each for each in pool if shapes.get(each.shape) is not each]
 
     def best(self, count: int) -> list[Candidate]:
         """The fittest rules that behave differently."""

@@ -153,7 +153,9 @@ class Run:
             "seconds",
         )
         frame = _frame(self._select(f"SELECT {', '.join(columns)} FROM generations ORDER BY 1, 2"), columns)
-        fresh = {rule: score.fitness for rule, score in self._fresh.items() if score}
+        query = "SELECT rule, score FROM evaluations WHERE stream = ? AND stop = ? AND error IS NULL"
+        scores = self._select(query, Stream.FRESH, self.study.search_replicates)
+        fresh = {rule: Score.from_json(score).fitness for rule, score in scores}
         return frame.assign(fitness=frame["leader"].map(fresh).astype(float))
 
     def totals(self) -> dict[str, Any]:

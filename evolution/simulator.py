@@ -8,9 +8,10 @@ import numpy as np
 from evolution.draws import Draws
 from evolution.objective import Floats, Outcomes
 from evolution.study import Study
-from pybridge.errors import CompileError, PybridgeError, RunError
+from pybridge.errors import CompileError, InstallationError, PybridgeError, RunError, UnsupportedError
 from pybridge.language.literals import to_netlogo
-from pybridge.language.model import Chooser
+from pybridge.language.model import Chooser, Model
+from pybridge.loading import load
 from pybridge.parameters import variable_name
 from pybridge.recording import record
 from pybridge.studies import Case, Parameter, StudyError, suggestion
@@ -57,9 +58,9 @@ class Simulator:
         for index, name in enumerate(self._numeric, 1):
             if name not in case.parameters:
                 values[name] = f"item {index} {_INPUT}"
-        code = "file-close-all clear-all "
-        texts = (*model.sources.values(), self._study.setup, self._study.go)
-        if any("resize-world" in text.lower() for text in texts):
+        used = " ".join((*model.sources.values(), self._study.setup, self._study.go)).lower()
+        code = "file-close-all clear-all " if "file-open" in used else "clear-all "
+        if "resize-world" in used:
             view = model.view
             code += f"resize-world {view.min_pxcor} {view.max_pxcor} {view.min_pycor} {view.max_pycor} "
         code += "".join(f"set {variable_name(name)} {value} " for name, value in values.items())
@@ -76,25 +77,9 @@ class Simulator:
             values = self._values(case)
             world.set_parameters(values)
             if values.keys() - world.model.values.keys():
-                self._check_code()
+                check_code(self._study, self._world)
                 with world.time_limit(self.time_limit):
                     world.setup(self._study.setup, seed=0)
-
-    def _check_code(self) -> None:
-        """Compile each piece of the study's code alone, to say which ones are wrong."""
-        study = self._study
-        pieces = {"setup": study.setup, "go": study.go}
-        pieces |= {
-            f'reporter "{name}"': f"let pybridge-value ({code}\n)" for name, code in study.reporters.items()
-        }
-        problems = []
-        for name, code in pieces.items():
-            try:
-                self._world.engine.command(f"if pybridge-never [ {code}\n]", {"pybridge-never": False})
-            except CompileError as error:
-                problems.append(f"The study's {name} does not compile: {error.message}")
-        if problems:
-            raise StudyError("\n".join(problems))
 
     def generator_after_setup(self, draws: Draws, case: str, replicate: int) -> tuple[int, ...]:
         with self._world.time_limit(self.time_limit):
@@ -114,7 +99,7 @@ class Simulator:
                     self._start(case, inputs)
                     runs.append(run())
         except CompileError:
-            self._check_code()
+            check_code(self._study, self._world)
             raise
         if not self._lists:
             self._lists = [
@@ -180,6 +165,47 @@ class Simulator:
             present = np.arange(lengths.max()) < lengths[:, None]
             ticks, *arrays = (_spread(array, present) for array in (ticks, *arrays))
         return Outcomes(case, dict(zip(self._study.reporters, arrays, strict=True)), ticks)
+
+
+def _pieces(study: Study) -> dict[str, str]:
+    """The study's own code as commands."""
+    reporters = {f'reporter "{name}"': f"__ignore ({code}\n)" for name, code in study.reporters.items()}
+    return {"setup": study.setup, "go": study.go} | reporters
+
+
+def _compile(world: World, code: str) -> None:
+    world.engine.command(f"if pybridge-never [ {code}\n]", {"pybridge-never": False})
+
+
+def check_code(study: Study, world: World) -> None:
+    """Compile each piece of the study's code alone, to say which ones are wrong."""
+    problems = []
+    for name, code in _pieces(study).items():
+        try:
+            _compile(world, code)
+        except CompileError as error:
+            problems.append(f"The study's {name} does not compile: {error.message}")
+    if problems:
+        raise StudyError("\n".join(problems))
+
+
+def load_world(study: Study, model: Model, engine: str) -> World:
+    """`auto` takes the native engine only if that accepts the study's own code too."""
+    world = load(model, engine)
+    if engine == "auto" and world.engine.name == "native":
+        try:
+            _compile(world, "\n".join(_pieces(study).values()))
+        except CompileError:
+            pass  # The first run says which piece it is.
+        except UnsupportedError as refusal:
+            world.close()
+            reason = f"the native engine refuses the study's code: {refusal.message}"
+            try:
+                world = load(model, "netlogo")
+            except InstallationError as error:
+                raise InstallationError(f"NetLogo is needed, because {reason}\n{error}") from None
+            world.engine_reason = reason
+    return world
 
 
 class ReporterError(PybridgeError):

@@ -87,7 +87,7 @@ class SearchSettings(Settings):
     runs: int = Field(1, ge=1, le=1000)
     elites: int = Field(5, ge=1)
     tournament: int = Field(4, ge=1)
-    crossover: float = Field(0.5, ge=0, le=1)
+    crossover: float = Field(0.3, ge=0, le=1)
     max_size: int = Field(25, ge=1, le=MAX_RULE_SIZE)
     replicates: int | None = Field(None, ge=1)
     """The most that a rule gets during the search. None takes the study's."""
