@@ -1,7 +1,10 @@
 """NetLogo's values as Python sees them. Numbers are floats, and `nobody` or a dead agent is None."""
 
+import math
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import SupportsFloat, TypeAlias
+
+from pybridge.errors import RunError
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +45,14 @@ class Opaque:
 
 
 Value: TypeAlias = "float | bool | str | Agent | AgentSet | Opaque | list[Value] | None"
+
+
+def as_number(value: SupportsFloat) -> float:
+    """NetLogo's numbers are all finite."""
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.inf
+    if not math.isfinite(number):
+        raise RunError(f"NetLogo has no such number: {number}")
+    return number

@@ -92,9 +92,9 @@ def test_agents_take_turns_in_ask_concurrent_as_in_the_command_center(load_code)
 
 
 def test_auto_sends_a_refused_model_to_netlogo_and_says_why(load_code):
-    world = load_code('to ask-user user-message "hello" end', "auto")
+    world = load_code("to go ask-concurrent turtles [ fd 1 ] end", "auto")
     assert world.engine.name == "netlogo"
-    assert "user-message" in world.engine_reason.lower()
+    assert "ask-concurrent" in world.engine_reason.lower()
 
 
 def test_the_other_major_version_is_refused_once_java_runs(load_code):

@@ -82,7 +82,9 @@ def test_what_is_not_an_array_is_refused(world, code):
         world.report_array(code)
 
 
-@pytest.mark.parametrize("value", [float("nan"), [1.0, float("inf")], np.array([np.nan]), {"a": 1}, 10**400])
+@pytest.mark.parametrize(
+    "value", [float("nan"), [1.0, float("inf")], np.array([np.nan]), {"a": 1}, 10**400], ids=range(5)
+)
 def test_what_netlogo_cannot_hold_is_refused(world, value):
     with pytest.raises(pybridge.PybridgeError):
         world.command("set store x", x=value)

@@ -13,7 +13,7 @@ from pybridge.engines.native.host.base import Host
 from pybridge.engines.native.host.text import dump, living_members, tag_of
 from pybridge.engines.native.kernel.api import TAG_SHIFT, WORD, Tag
 from pybridge.engines.native.memory import WORDS, View, number_bits, read_bytes, span
-from pybridge.engines.native.runtime import entry, linking, turtles, vectors
+from pybridge.engines.native.runtime import entry, linking, set_building, turtles, vectors
 from pybridge.errors import PybridgeError
 
 
@@ -42,6 +42,9 @@ class Exchange:
             case values.Link() if value.breed in self.breeds:
                 ends = map(number_bits, (value.end1, value.end2))
                 return machine.call(linking.find_link_of, self.breeds[value.breed], *ends)
+            case values.AgentSet(agents):
+                kind = Tag[type(agents[0]).__name__.upper()] if agents else Tag.TURTLE
+                return machine.call(set_building.set_of, number_bits(kind), self.encode(agents))
             case Sequence():
                 return self.encode(list(value))
         raise PybridgeError(f"NetLogo has no value like {value!r}.")

@@ -1,7 +1,6 @@
 """One linked copy of the runtime, with its heap: the only place where Python calls machine code."""
 
 import ctypes
-import math
 import mmap
 import sys
 import threading
@@ -18,7 +17,8 @@ from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, number_bits, span
 from pybridge.engines.native.runtime import control, entry, heap, records, strings, vectors
 from pybridge.engines.native.sites import Sites
-from pybridge.errors import PybridgeError, RunError, UnsupportedError
+from pybridge.errors import RunError, UnsupportedError
+from pybridge.values import as_number
 
 # Windows counts all of it against its page file at once. Other systems count only what is used.
 HEAP_BYTES = min(
@@ -149,9 +149,7 @@ class Machine:
         if isinstance(value, bool):
             return Tag.BOOLEAN << TAG_SHIFT | value
         if isinstance(value, float | int | Real):
-            if not math.isfinite(value):
-                raise PybridgeError(f"NetLogo has no such number: {value}")
-            return number_bits(float(value))
+            return number_bits(as_number(value))
         if isinstance(value, str):
             data = value.encode("utf-16-le", "surrogatepass")
             string = self.call(strings.new_string, number_bits(len(data) // 2))

@@ -1,6 +1,5 @@
 """Values between Python and NetLogo. Lists of numbers cross in one piece, not one call for each number."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import Any
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from pybridge.engines.netlogo.jvm import scala_object
 from pybridge.errors import RunError
 from pybridge.language.limits import MAX_NESTING
-from pybridge.values import Agent, AgentSet, Link, Opaque, Patch, Turtle, Value
+from pybridge.values import Agent, AgentSet, Link, Opaque, Patch, Turtle, Value, as_number
 
 # Scala offers no way in from Python to these two, so NetLogo does them.
 _INTO_ROWS = (
@@ -114,7 +113,7 @@ class Converter:
             case str():
                 return self._string(value)
             case float() | Real():
-                return self._double(_finite(value))
+                return self._double(as_number(value))
             case np.ndarray() if value.dtype.kind in "fiu" and value.ndim and value.size:
                 return self._from_array(value)
             case np.ndarray():
@@ -134,7 +133,7 @@ class Converter:
                     raise RunError(f"Lists may be nested at most {MAX_NESTING} deep.")
                 items = list(value)
                 if len(items) > _FEW and set(map(type, items)) <= {float, int}:
-                    return self._from_array(np.array([*map(_finite, items)]))
+                    return self._from_array(np.array([*map(as_number, items)]))
                 return self._from_items([self.to_netlogo(item, depth + 1) for item in items])
         raise RunError(
             f"NetLogo has no value like {value!r}. Use numbers, booleans, strings, agents or lists."
@@ -146,7 +145,7 @@ class Converter:
     def _from_array(self, array: NDArray[Any]) -> Any:
         flat = np.ascontiguousarray(array, dtype=np.float64).ravel()
         if not np.isfinite(flat).all():
-            _finite(flat[~np.isfinite(flat)][0])
+            as_number(flat[~np.isfinite(flat)][0])
         result = self._list.fromIterator(self._wrap_doubles(self._doubles(flat)).iterator())
         for width in array.shape[:0:-1]:
             inputs = {"pybridge-flat": result, "pybridge-width": self._double(float(width))}
@@ -168,13 +167,3 @@ class Converter:
                 breed = world.links() if name == "links" else world.getLinkBreed(name.upper())
                 ends = self._double(float(end1)), self._double(float(end2))
                 return None if breed is None else world.getLink(*ends, breed)
-
-
-def _finite(value: Any) -> float:
-    try:
-        number = float(value)
-    except OverflowError:
-        number = math.inf
-    if not math.isfinite(number):
-        raise RunError(f"NetLogo has no such number: {number}")
-    return number

@@ -3,7 +3,7 @@
 from typing import cast
 
 from pybridge.engines.native.host.text import mask_of
-from pybridge.engines.native.kernel.api import Array, Tag, inline, pack
+from pybridge.engines.native.kernel.api import Array, Tag, export, inline, pack
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.agentsets import add, member_at, members, new_set, tidy
 from pybridge.engines.native.runtime.asking import alive, others
@@ -63,6 +63,11 @@ def union(kind: int, parts: Array[Value], count: int) -> AgentSet:
         gather(result, parts[index])
     keep_firsts(result, True)
     return result
+
+
+@export
+def set_of(kind: int, agents: List) -> AgentSet:
+    return union(kind, agents.items, len(agents))
 
 
 def room_needed(kind: int, part: Value, within: List | None) -> int:
