@@ -33,7 +33,7 @@ ANY, COMMAND, REPORTER, VARIABLE = int(Type.ANY), int(Type.COMMAND), int(Type.RE
 LOWEST = -1
 _CONSTANT_TYPES = {float: int(Type.NUMBER), bool: int(Type.BOOLEAN), str: int(Type.STRING)}
 _UNARY_MINUS = Symbol(syntax_of("unary-minus"), "primitive reporter")
-_NEED_A_REPEAT = ("map", "foreach", "csv:from-")
+_NEED_A_REPEAT = ("foreach", "csv:from-")
 _CLOSERS = {")": "parenthesis", "]": "bracket", "}": "brace"}
 
 

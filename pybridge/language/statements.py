@@ -49,7 +49,7 @@ class StatementParser(ExpressionParser):
         self.runs: list[Call] = []
         self.private: set[Local] = set()
         """Locals that `run` cannot read: made in an `ask`, or made or used in an anonymous procedure."""
-        self.asks = self.lambdas = 0
+        self.asks = self.lambdas = self.command_lambdas = 0
         self.printed: dict[int, tuple[str, int]] = {}
         """For brackets that NetLogo prints compactly: their text, and the index after them."""
 
@@ -188,7 +188,8 @@ class StatementParser(ExpressionParser):
         elif name == "error-message":
             self.error_messages.append(token)
         elif name in ("run", "runresult"):
-            call.visible = tuple(local for local in self.locals.values() if local not in self.unfinished)
+            if not self.command_lambdas:
+                call.visible = tuple(local for local in self.locals.values() if local not in self.unfinished)
             self.runs.append(call)
         elif name in ("ifelse", "ifelse-value"):
             rewrites.alternate_branches(call)
@@ -251,7 +252,9 @@ class StatementParser(ExpressionParser):
         body: Node
         if commands := self.holds_commands(start):
             self.context = "lambda"
+            self.command_lambdas += 1
             body = self.body(self.closes[start])
+            self.command_lambdas -= 1
             self.context = context
         else:
             body, _ = self.reporter_body(start)

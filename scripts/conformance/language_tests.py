@@ -24,6 +24,8 @@ from pybridge.language.primitives import EXTENSIONS
 from scripts.conformance.isolation import LostWorkerError, Worker
 
 PLOTS = [Plot(name, (Pen("pen1"), Pen("pen2"))) for name in ("plot1", "plot2")]
+VIEW = View(-5, 5, -5, 5, patch_size=12)
+SHAPES = ["default", "car", "circle"]
 RUNNERS = {"T": "turtles", "P": "patches", "L": "links"}
 # NetLogo gives this to an error that it meets while working out constants.
 FOLDED = "Runtime error: "
@@ -86,9 +88,7 @@ def run_test(test: LanguageTest, engine: str, dialect: int, folder: Path) -> str
         line for line in test.lines if is_keyword(word := line.split()[0].lower()) or word == "breed"
     ]
     entries = [line for line in test.lines if line not in declarations]
-    model = model_from_code(
-        "\n".join(declarations), dialect, View(-5, 5, -5, 5), folder / "model.nlogo", PLOTS, ["default"]
-    )
+    model = model_from_code("\n".join(declarations), dialect, VIEW, folder / "model.nlogo", PLOTS, SHAPES)
     wanted = next((line[8:].strip() for line in entries if line.startswith("COMPILE>")), "loaded")
     try:
         world = pybridge.load(model, engine)

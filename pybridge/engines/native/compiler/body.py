@@ -69,7 +69,7 @@ class Body:
         yield
         self.scope = outer
 
-    def _narrow(
+    def narrow(
         self, node: Node, value: Operand, tags: Tags, complaint: Callable[..., Any], mask: int
     ) -> Operand:
         if tags_of(value.type) <= tags:
@@ -83,7 +83,7 @@ class Body:
         tags = tags_of(kind)
         in_extension = isinstance(node, Call) and ":" in node.name
         complaint = complaints.wrong_for_extension if in_extension else complaints.wrong_type
-        value = self._narrow(node, value, tags, complaint, mask_of(tags))
+        value = self.narrow(node, value, tags, complaint, mask_of(tags))
         if kind == INT and value.type != INT:
             return self.call(node, numbers.java_int, value)
         if tags <= AGENTS:
@@ -92,7 +92,7 @@ class Body:
 
     def require_agent(self, node: Node, tags: Tags) -> Operand:
         """The running agent, which must be of one of these kinds from here on."""
-        me = self._narrow(node, self.scope.me, tags, complaints.wrong_agent, mask_of(tags))
+        me = self.narrow(node, self.scope.me, tags, complaints.wrong_agent, mask_of(tags))
         if me is not self.scope.me:
             self.scope = replace(self.scope, me=me)
         return me

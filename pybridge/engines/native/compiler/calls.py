@@ -7,17 +7,25 @@ from pybridge.engines.native.compiler.analysis import implementation
 from pybridge.engines.native.compiler.body import ANYONE, Body
 from pybridge.engines.native.compiler.unit import BreedNamed, agent_tags
 from pybridge.engines.native.compiler.variables import slot_of
+from pybridge.engines.native.host.text import mask_of
 from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.kernel.builder import NONE, NOTHING, Operand, literal
 from pybridge.engines.native.kernel.expressions import Argument, Macro
 from pybridge.engines.native.kernel.functions import describe
-from pybridge.engines.native.kernel.types import Expanded, Pointer, Type, tags_of
+from pybridge.engines.native.kernel.types import Expanded, Pointer, Tags, Type, tags_of
 from pybridge.engines.native.primitives import CONTEXT_INPUTS
-from pybridge.engines.native.runtime import closures, control
+from pybridge.engines.native.runtime import closures, complaints, control
 from pybridge.engines.native.runtime.records import Breed, Command, Reporter
+from pybridge.language.agent_kinds import READERS
 from pybridge.language.primitives import Type as Syntactic
 from pybridge.language.primitives import all_primitives
-from pybridge.language.tree import Block, Call, Lambda, Node, ReporterBlock
+from pybridge.language.tree import Block, Call, Lambda, Node, ReporterBlock, Variable
+
+_ONE_OR_MANY = {
+    Tag.TURTLE: Syntactic.TURTLE | Syntactic.TURTLES,
+    Tag.PATCH: Syntactic.PATCH | Syntactic.PATCHES,
+    Tag.LINK: Syntactic.LINK | Syntactic.LINKS,
+}
 
 
 def call_primitive(body: Body, node: Call) -> Operand:
@@ -53,9 +61,12 @@ def _context(body: Body, node: Call, name: str, kind: Type) -> Operand:
 
 def _argument(body: Body, call: Call, node: Node, kind: Type, runners: str | None) -> Argument:
     if not isinstance(kind, Expanded):
-        return body.expect(call, body.value(node), kind)
+        value = body.value(node)
+        if wanted := _wanted_in_message(call):
+            value = body.narrow(call, value, tags_of(kind), complaints.wrong_type, int(wanted))
+        return body.expect(call, value, kind)
     if isinstance(node, Block | ReporterBlock):
-        return _as_agent(body, node, runners)
+        return _as_agent(body, node, runners, _owners(call))
     if isinstance(node, Lambda):
         return _in_place(body, call, node)
     if call.name == "foreach":
@@ -65,15 +76,34 @@ def _argument(body: Body, call: Call, node: Node, kind: Type, runners: str | Non
     return lambda inputs: procedures.call_closure(body, call, reporter, inputs)
 
 
+def _owners(call: Call) -> Tags | None:
+    """For `[variable] of`, which has messages of its own: the agents that can read the variable."""
+    match call:
+        case Call(name="of", args=[ReporterBlock(body=Variable(scope=scope)), _]) if scope != "observer":
+            return agent_tags(READERS[scope])
+    return None
+
+
+def _wanted_in_message(call: Call) -> Syntactic:
+    """Where NetLogo's message asks for fewer kinds of agent than the primitive lets in."""
+    on_breed = call.name == "turtles-on" and call.breed
+    wanted = Syntactic.VOID
+    for tag in (Tag.TURTLE, Tag.PATCH) if on_breed else _owners(call) or ():
+        wanted |= _ONE_OR_MANY[tag]
+    return wanted
+
+
 def _poll_if_long(body: Body, node: Node) -> None:
     if body.context.knowledge.may_take_long(node):
         body.call(node, control.poll)
 
 
-def _as_agent(body: Body, block: Block | ReporterBlock, runners: str | None) -> Macro:
+def _as_agent(body: Body, block: Block | ReporterBlock, runners: str | None, owners: Tags | None) -> Macro:
     def expand(inputs: Sequence[Operand]) -> Operand:
         out, outer, done = body.out, body.scope, body.out.block()
         agent = out.assume(inputs[0], agent_tags(runners or "") or ANYONE)
+        if owners:
+            agent = body.narrow(block, agent, owners, complaints.cannot_read, mask_of(owners))
         _poll_if_long(body, block)
         with body.within(
             me=agent,

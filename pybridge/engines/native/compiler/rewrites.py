@@ -65,8 +65,7 @@ def rewrite(node: Node, message: Local | None = None) -> Node:
 def _rewrite_call(call: Call) -> Node:
     match call:
         case Call(name=name, args=[Call() as inner]) if f"{name}/{inner.name}" in _FUSED:
-            display = call.display if name == "any?" and inner.name == "with" else inner.display
-            return Call(call.place, f"{name}/{inner.name}", inner.args, display=display)
+            return Call(call.place, f"{name}/{inner.name}", inner.args, display=inner.display)
         case Call(name="with", args=[Call(name="other", args=[agents]), test]):
             return Call(call.place, "other/with", [agents, test], display=call.display)
         case Call(name="=" | "!=" | "<" | ">"):
@@ -77,6 +76,8 @@ def _rewrite_call(call: Call) -> Node:
             number = Const(call.place, float(zlib.crc32(repr(call).encode()) >> 1))
             due = Call(call.place, "every/due", [number, seconds], display=call.display)
             return Call(call.place, "if", [due, block], display=call.display)
+        case Call(name="map", args=[reporter]):
+            return Call(call.place, "n-values", [Const(call.place, 0.0), reporter], display=call.display)
         case Call(name="foreach"):
             call.args.insert(0, call.args.pop())
     return call

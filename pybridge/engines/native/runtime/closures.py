@@ -8,6 +8,7 @@ from pybridge.engines.native.kernel.api import (
     Array,
     Record,
     Trailing,
+    address,
     at,
     export,
     inline,
@@ -78,7 +79,9 @@ def rule(index: int) -> Closure:
 def compiled(code: str, context: str, me: Agent | None) -> Closure:
     """`context` is "run" or "runresult", then the names of the locals that the code may read."""
     kind = float(tag_of(me))
-    entry = recent.entries + 4 * (hash_text(code) & (RECENT_STRINGS - 1))
+    entry = recent.entries + 4 * (
+        (hash_text(code) + (address(context) >> 4) + tag_of(me)) & (RECENT_STRINGS - 1)
+    )
     known = entry[0]
     if not (isinstance(known, str) and same_text(known, code) and entry[1] is context and entry[2] is kind):
         closure = compile_string(code, context, tag_of(me))

@@ -13,6 +13,8 @@ STRING = mask_of([Tag.STRING])
 TURTLES, LINKS = Type.TURTLES.value, Type.LINKS.value
 TABLE = mask_of([Tag.TABLE])
 ARRAY = mask_of([Tag.ARRAY])
+TURTLE = mask_of([Tag.TURTLE])
+LINK = mask_of([Tag.LINK])
 AGENT = mask_of([Tag.TURTLE, Tag.PATCH, Tag.LINK])
 
 
@@ -38,6 +40,15 @@ def wrong_for_extension(wanted: int, value: Value) -> Exception:
 
 def wrong_agent(allowed: int, agent: Value) -> Exception:
     raise error(f"this code can't be run by {name_of_kinds(allowed, agent)}")
+
+
+def cannot_read(owners: int, agent: Value) -> Exception:
+    if owners == TURTLE | LINK:
+        raise error("A patch can't access a turtle or link variable without specifying which agent.")
+    reader = "a link" if isinstance(agent, Link) else "A patch" if isinstance(agent, Patch) else "A turtle"
+    owner = "turtle" if owners == TURTLE else "link" if owners == LINK else "patch"
+    end = "" if isinstance(agent, Link) else "."
+    raise error(f"{reader} can't access a {owner} variable without specifying which {owner}{end}")
 
 
 def kind_name(agent: Agent) -> str:

@@ -91,8 +91,9 @@ def but_last(items: List | str) -> List | str:
 
 def nonempty(items: List | str) -> List | str:
     if not length(items):
-        kind = "list" if isinstance(items, List) else "string"
-        raise error(f"{NAME} got an empty {kind} as input.")
+        if isinstance(items, str):
+            raise error(f"{NAME:lower} got an empty string as input.")
+        raise error(f"{NAME} got an empty list as input.")
     return items
 
 
