@@ -1,6 +1,7 @@
 """A whole search: the trial, each independent run, and the winners' scores on fresh seeds."""
 
 import secrets
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -36,6 +37,11 @@ class Progress:
     message: str = ""
 
 
+def print_progress(progress: Progress) -> None:
+    if progress.message:
+        print(progress.message, file=sys.stderr, flush=True)
+
+
 def evolve(
     study: Study | StudyPath,
     out: str | Path | None = None,
@@ -46,13 +52,14 @@ def evolve(
     scheduler: Any = None,
     parameters: Mapping[str, object] | None = None,
     hold_out: Iterable[str] | None = None,
-    progress: Callable[[Progress], None] | None = None,
+    progress: Callable[[Progress], None] | None = print_progress,
     **search: Any,
 ) -> Run:
     """Search for rules, or resume the search in `out`. Further keywords are `[search]` settings.
 
     `workers` are processes, by default one for each core. `scheduler` is a Dask scheduler's address or a
     client. Without a `seed`, a new search draws one and a resumed search keeps its own.
+    `progress=None` silences it.
     """
     source = None if isinstance(study, Study) else str(study)
     study = load_study(study).with_parameters(parameters or {}).with_search(**search)

@@ -47,14 +47,14 @@ def evolve(
 ) -> None:
     """Search for the rules that fit a study best."""
     import evolution
+    from evolution.driver import print_progress
 
     search = {"population": population, "generations": generations, "rules": rules, "minutes": minutes}
     search |= {"runs": runs, "max_size": max_size}
     with progress("Rules") as update:
 
         def show(state: evolution.Progress) -> None:
-            if state.message:
-                note(state.message)
+            print_progress(state)
             update(completed=state.rules, total=state.total)
 
         try:

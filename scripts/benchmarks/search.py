@@ -1,0 +1,214 @@
+"""What a search finds, what it costs, and what it survives.
+
+    python -m scripts.benchmarks.search NAME... [--authors DIR]
+
+Each benchmark is a function that prints its rows and returns its figures. CPU time includes the workers'.
+DIR is a checkout of github.com/LuxMiranda/irrigation at 2022e5a, for timing EMD's way beside ours.
+"""
+
+import argparse
+import math
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psutil
+
+import evolution
+import pybridge
+from evolution.evaluation import FAILURES
+from evolution.store import RunFolderError, Store
+from scripts.benchmarks.irrigation import set_up_authors
+
+Figures = dict[str, float]
+SEEDS = (1, 2, 3, 4, 5)
+COMMAND = (sys.executable, "-m", "pybridge_cli")
+
+
+@contextmanager
+def timed() -> Iterator[Figures]:
+    def now() -> tuple[float, float]:
+        return time.perf_counter(), sum(psutil.Process().cpu_times()[:4])
+
+    figures: Figures = {}
+    wall, cpu = now()
+    yield figures
+    figures.update(wall=now()[0] - wall, cpu=now()[1] - cpu)
+
+
+def _search(study: Any, seed: int, **options: Any) -> Figures:
+    """The winner is scored once more, since the best of several scores is a little too high."""
+    with TemporaryDirectory() as folder:
+        with timed() as figures:
+            run = evolution.evolve(study, folder, seed=seed, progress=None, **options)
+        figures["fitness"] = evolution.score(run.study, run.best.rule, replicates=500).fitness
+        figures.update(rules=run.totals()["rules"], replicates=int(run.generations["replicates"].iloc[-1]))
+        shown = ", ".join(f"{name} {value:,.5g}" for name, value in figures.items())
+        print(f"seed {seed} {options}: {shown}, {run.best.size} nodes: {run.best.rule}", flush=True)
+    return figures
+
+
+def default_search(seeds: Iterable[int] = SEEDS) -> Figures:
+    """`pybridge evolve irrigation`."""
+    runs = [_search("irrigation", seed) for seed in seeds]
+    return {"least fitness": min(run["fitness"] for run in runs)} | {
+        f"most {name} seconds": max(run[name] for run in runs) for name in ("cpu", "wall")
+    }
+
+
+def strategies(seeds: Iterable[int] = SEEDS, rules: int = 1000) -> Figures:
+    """The mean fitness found by racing, and by full evaluation and random search with as many replicates."""
+    study = evolution.load_study("irrigation").with_search(finalists=3, final_replicates=100)
+    found: dict[str, list[float]] = {"racing": [], "full evaluation": [], "random search": []}
+    for seed in seeds:
+        racing = _search(study, seed, rules=rules, workers=1)
+        full, quick = (
+            math.ceil(racing["replicates"] / n) for n in (study.search_replicates, study.first_replicates)
+        )
+        # As many generations as racing has, or full evaluation would hardly be an evolution.
+        population = math.ceil(full * study.search.population / rules)
+        others = (
+            _search(study, seed, rules=full, racing=False, population=population, workers=1),
+            _search(study, seed, rules=quick, strategy="random", workers=1),
+        )
+        for fitnesses, run in zip(found.values(), (racing, *others), strict=True):
+            fitnesses.append(run["fitness"])
+    return {name: statistics.mean(fitnesses) for name, fitnesses in found.items()}
+
+
+def emd_seconds(authors: Path, rules: int = 6) -> float:
+    """The median CPU time of EMD's way: a new workspace for each rule, and 1,600 games of the authors' model."""
+    study = evolution.Study(model=authors / "main.nlogo", reporters=["fit"], objective=len, goal="maximize")
+    seconds = []
+    for rule in evolution.random_rules(evolution.Grammar(study), rules + 1):
+        with timed() as figures, pybridge.load(study.netlogo_model, "netlogo") as world:
+            set_up_authors(world, authors)
+            world.set_rule(rule.trees[0].netlogo())
+            world.command("calibrate")
+        seconds.append(figures["cpu"])
+    return statistics.median(seconds[1:])  # The first has Java's start in it.
+
+
+def cost(rules: int = 10_000, authors: Path | None = None) -> Figures:
+    """CPU seconds for each rule of a long search, with everything counted."""
+    run = _search("irrigation", 1, rules=rules, workers=1)
+    figures = {"ours": run["cpu"] / run["rules"]}
+    if authors:
+        figures["EMD's way"] = emd_seconds(authors)
+        figures["ratio"] = figures["EMD's way"] / figures["ours"]
+    return figures
+
+
+def extended(seed: int = 1) -> Figures:
+    """`irrigation-extended` on the published water table: its best rule, and its best of up to 12 nodes."""
+    study = evolution.load_study("irrigation-extended").with_parameters({"as-published?": True})
+    with TemporaryDirectory() as folder:
+        with timed() as figures:
+            run = evolution.evolve(study, folder, seed=seed)
+        short = [score for score in run.front_scores() if score.size <= 12][-1]
+        for name, score in {"best": run.best, "short": short}.items():
+            figures[name] = evolution.score(study, score.rule, replicates=1000).fitness
+            print(f"{figures[name]:.4f}, {score.size} nodes: {score.rule}")
+    return figures
+
+
+def two_workers() -> Figures:
+    """How much faster the default search is on two workers. It needs two idle cores."""
+    one, two = (_search("irrigation", 1, workers=workers) for workers in (1, 2))
+    return {"speed-up": one["wall"] / two["wall"], "CPU of two over one": two["cpu"] / one["cpu"]}
+
+
+def engines_agree(rules: int = 200, replicates: int = 2) -> Figures:
+    """Random rules whose every replicate has the same fitness on both engines, bit for bit."""
+
+    def outcome(evaluator: evolution.Evaluator, rule: evolution.Rule) -> object:
+        try:
+            return evaluator.score(rule, replicates=replicates).samples
+        except FAILURES as error:
+            return type(error)
+
+    figures: Figures = {}
+    for name in ("irrigation", "irrigation-extended"):
+        with evolution.Evaluator(name, "native") as native, evolution.Evaluator(name, "netlogo") as real:
+            pairs = [
+                (outcome(native, r), outcome(real, r)) for r in evolution.random_rules(native.grammar, rules)
+            ]
+        figures[f"{name}: same of {len(pairs)}"] = sum(ours == theirs for ours, theirs in pairs)
+        figures[f"{name}: failing"] = sum(isinstance(theirs, type) for _, theirs in pairs)
+    return figures
+
+
+def memory(rules: int = 10_000, engine: str = "native") -> Figures:
+    """A worker's megabytes after each fifth of so many distinct rules."""
+    figures = {}
+    with evolution.Evaluator("irrigation", engine) as evaluator:
+        for number, rule in enumerate(evolution.random_rules(evaluator.grammar, rules), 1):
+            evaluator.score(rule, replicates=1)
+            if number == 100 or number % (rules // 5) == 0:
+                figures[f"after {number:,}"] = psutil.Process().memory_info().rss / 1e6
+    return figures
+
+
+def _stored(folder: Path) -> set[tuple[Any, ...]]:
+    try:
+        with Store(folder) as store:
+            return set(store.select("SELECT stream, rule, start, stop, fitnesses, score FROM evaluations"))
+    except RunFolderError:
+        return set()
+
+
+def kills(count: int = 20) -> Figures:
+    """Kill a search at random moments, resume it, and compare its store with an unbroken one's."""
+    chance = random.Random(0)
+    arguments = [*COMMAND, "evolve", "irrigation", "--seed", "1", "--population", "30", "--generations", "9"]
+    lost = killed = 0
+    with TemporaryDirectory() as temporary:
+        whole, broken = Path(temporary, "whole"), Path(temporary, "broken")
+        subprocess.run([*arguments, "--out", str(whole), "--workers", "1"], check=True, capture_output=True)
+        moments = sorted(chance.sample(range(len(_stored(whole)) - 20), count))
+        for index, moment in enumerate(moments):
+            before = _stored(broken)
+            process = subprocess.Popen(
+                [*arguments, "--out", str(broken)], stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+            )
+            if index % 4 == 0:
+                time.sleep(chance.uniform(0, 2))  # While it starts, or replays what is stored.
+            else:
+                while process.poll() is None and len(_stored(broken)) <= max(moment, len(before)):
+                    time.sleep(chance.uniform(0, 0.1))
+            seen = _stored(broken)
+            killed += process.poll() is None
+            process.kill()
+            process.wait()
+            lost += len((before | seen) - _stored(broken))
+        subprocess.run([*arguments, "--out", str(broken)], check=True, capture_output=True)
+        return {
+            "kills": killed,
+            "evaluations lost": lost,
+            "differences": len(_stored(whole) ^ _stored(broken)),
+        }
+
+
+BENCHMARKS = (default_search, strategies, cost, extended, two_workers, engines_agree, memory, kills)
+
+
+def main() -> None:
+    by_name: dict[str, Any] = {function.__name__: function for function in BENCHMARKS}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="+", choices=by_name, metavar="NAME", help=", ".join(by_name))
+    parser.add_argument("--authors", type=Path, metavar="DIR")
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        figures = cost(authors=arguments.authors) if name == "cost" else by_name[name]()
+        print(f"{name}: {', '.join(f'{key} {value:.4g}' for key, value in figures.items())}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
