@@ -37,7 +37,9 @@ def gather(
     held = np.zeros(len(population), np.int64)
     utility = study.load_utility()
     idle, least = 0, 0
-    for table, episodes in _tables(game, chooser, min(_ROWS_AT_ONCE, len(population) * wanted)):
+    play = _play(game, chooser)
+    while least < wanted:
+        table, episodes = _table(play, min(_ROWS_AT_ONCE, len(population) * (wanted - least)))
         rows, outcomes = read_outcomes(game, table)
         network = population.rows_of(rows[:, IDENTITY])
         worth = evaluate(utility, outcomes, population.values_of(network))
@@ -46,9 +48,7 @@ def gather(
         memory[network[kept], slot[kept]] = np.column_stack([outcomes.senses, outcomes.choice, worth])[kept]
         held = np.minimum(held + np.bincount(network, minlength=len(held)), wanted)
         tell(int(held.sum()), len(held) * wanted)
-        idle, least = (idle + episodes if held.min() == least else 0), held.min()
-        if least == wanted:
-            break
+        idle, least = (idle + episodes if held.min() == least else 0), int(held.min())
         if idle > _MAX_IDLE_EPISODES:
             raise PybridgeError(
                 f"Agent {population.labels[held.argmin()]} has made no decision in {idle} episodes. Check "
@@ -57,20 +57,23 @@ def gather(
     return memory
 
 
-def _tables(game: Game, chooser: Chooser | None, size: int) -> Iterator[tuple[Floats, int]]:
-    """Endless play in tables of whole ticks, each with the number of episodes that ended in it."""
-    parts, rows, episodes = [], 0, 0
+def _play(game: Game, chooser: Chooser | None) -> Iterator[Floats | None]:
+    """Endless play in tables of whole ticks, with None after each episode."""
     while True:
-        for part in game.episode(chooser):
+        yield from game.episode(chooser)
+        yield None
+
+
+def _table(play: Iterator[Floats | None], size: int) -> tuple[Floats, int]:
+    """About `size` rows, and the number of episodes that ended in them."""
+    parts, episodes = [], 0
+    while size > 0 and episodes <= _MAX_IDLE_EPISODES:
+        if (part := next(play)) is None:
+            episodes += 1
+        else:
             parts.append(part)
-            rows += len(part)
-            if rows >= size:
-                yield np.concatenate(parts), episodes
-                parts, rows, episodes = [], 0, 0
-        episodes += 1
-        if episodes > _MAX_IDLE_EPISODES:
-            yield np.concatenate(parts), episodes
-            parts, rows, episodes = [], 0, 0
+            size -= len(part)
+    return np.concatenate(parts), episodes
 
 
 def read_outcomes(game: Game, table: Floats) -> tuple[Floats, Outcomes]:

@@ -78,10 +78,9 @@ def step(
                 who = -2 - who
                 if who[0] < 0:
                     raise PybridgeError(f'"{agents}" are links. Only turtles and patches can decide.')
-            numbers = who.astype(np.float64)
+            numbers = who.astype(np.float64)  # a copy, which the policy cannot change
             actions = _checked(_ask(policy, who, sensed), who, variables)
-            inputs = {"pybridge-numbers": numbers, "pybridge-actions": _for_netlogo(actions)}
-            stopped = engine.command(write[patches], inputs)
+            stopped = engine.command(write[patches], {"pybridge-packed": _joined(numbers, actions.ravel())})
         if stopped:
             break
     return Decisions(who, sensed, actions, stopped)
@@ -108,13 +107,15 @@ def _code(
     )
     columns = " ".join(f"([ {sense}\n] of pybridge-agent)" for sense in senses)
     read = f"map [ pybridge-agent -> (list {number} {columns}) ] sort ({agents}\n)"
+    # One list crosses faster than two: the agents' numbers, and then their actions.
+    count = f"length pybridge-packed / {len(variables) + 1}"
     store = " ".join(
-        f"set {name} {f'item {i} ' if len(variables) > 1 else ''}pybridge-action"
-        for i, name in enumerate(variables)
+        f"set {name} item ({count} + {len(variables)} * pybridge-i + {column}) pybridge-packed"
+        for column, name in enumerate(variables)
     )
     to_turtles, to_patches = (
-        f"(foreach pybridge-numbers pybridge-actions [ [ pybridge-n pybridge-action ] -> "
-        f"ask {agent} [ {store} ] ])\n{go}"
+        f"foreach range ({count}) [ pybridge-i -> let pybridge-n item pybridge-i pybridge-packed "
+        f"ask {agent} [ {store} ] ]\n{go}"
         for agent in AGENT_NUMBERED
     )
     return read, (to_turtles, to_patches)
@@ -152,5 +153,7 @@ def _checked(answer: ArrayLike, who: Integers, variables: tuple[str, ...]) -> ND
     return actions
 
 
-def _for_netlogo(actions: NDArray[Any]) -> object:
-    return actions.astype(np.float64, copy=False) if actions.dtype.kind in "fiu" else actions.tolist()
+def _joined(numbers: Floats, actions: NDArray[Any]) -> object:
+    if actions.dtype.kind in "fiu":
+        return np.concatenate((numbers, actions))
+    return [*numbers.tolist(), *actions.tolist()]
