@@ -45,7 +45,7 @@ def held_out_row(treatment: str, folder: Path, seed: int, rules: int) -> dict[st
 
 def draw_result(run: evolution.Run, papers_best: evolution.Score) -> Figure:
     """The front beside the published rules, and what the best rule gets right that they do not."""
-    figure = Figure(figsize=(8.4, 2.9))
+    figure = Figure(figsize=(8.4, 2.9), layout="constrained")
     left, *panels = figure.subplots(1, 3, width_ratios=(1.5, 1, 1))
     front = run.front[run.front["size"] > 2]
     left.plot("size", "fitness", "o-", data=front, color=style.FOUND, ms=4, drawstyle="steps-post")

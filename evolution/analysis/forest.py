@@ -91,8 +91,7 @@ class HeldOutForests:
     def _fit(self, rows: NDArray[np.bool]) -> RandomForestRegressor:
         seed = int(self._rng.integers(2**31))
         forest = RandomForestRegressor(TREES, min_samples_leaf=3, random_state=seed, n_jobs=-1)
-        # Threads would add up the trees' predictions in an order that varies, and so would the last digits.
-        return forest.fit(self._features[rows], self._fitness[rows]).set_params(n_jobs=1)
+        return forest.fit(self._features[rows], self._fitness[rows])
 
     def _predict(
         self, rows: NDArray[np.intp], shuffled: Iterable[str] = (), donors: NDArray[np.intp] | None = None
@@ -102,8 +101,10 @@ class HeldOutForests:
             features[:, columns] = self._features[donors][:, columns]
         predicted = np.empty(len(rows))
         for fold, forest in enumerate(self._forests):
-            if (held_out := self.folds[rows] == fold).any():
-                predicted[held_out] = forest.predict(features[held_out])
+            held_out = self.folds[rows] == fold
+            own = np.ascontiguousarray(features[held_out], np.float32)
+            # The forest's own method is slow to start, and adds its trees up in an order that varies.
+            predicted[held_out] = sum(tree.predict(own, check_input=False) for tree in forest) / TREES
         return predicted
 
     def _donors(self) -> NDArray[np.intp]:

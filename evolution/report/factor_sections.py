@@ -63,7 +63,7 @@ def _add_importance(page: Page, analysis: Analysis) -> None:
         page.figure(
             "joint",
             figures.draw_joint(analysis),
-            "Joint contributions: the pairs and the triples that the forest misses most when they are shuffled.",
+            "Joint contributions: the pairs and triples that the forest misses most when shuffled.",
         )
 
 

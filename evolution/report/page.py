@@ -16,7 +16,7 @@ from pybridge.tables import write_frame
 
 MAX_ROWS_SHOWN = 25
 FILES = "report"
-_SAVED = re.compile(r"(figure|table)-[\w-]+\.(svg|pdf|png|csv|tex)")
+_LISTING = ".contents"
 
 
 @dataclass
@@ -75,9 +75,12 @@ class Page:
         )
         path = self.folder / "report.html"
         path.write_text(templates.get_template("page.html").render(page=self, files=FILES), encoding="utf-8")
+        listing = self.files / _LISTING
+        stale = set(listing.read_text(encoding="utf-8").split() if listing.exists() else ()) - self._names
         for file in self.files.iterdir():
-            if _SAVED.fullmatch(file.name) and file.stem not in self._names:
+            if file.stem in stale and file.suffix in (".svg", ".pdf", ".png", ".csv", ".tex"):
                 file.unlink()
+        listing.write_text("\n".join(sorted(self._names)), encoding="utf-8")
         return path
 
 

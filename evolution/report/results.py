@@ -30,15 +30,15 @@ def replicate_table(run: Run, final: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def advantage_table(final: pd.DataFrame, replicates: pd.DataFrame) -> pd.DataFrame:
+def advantage_table(run: Run) -> pd.DataFrame:
     """The best rule's fitness less each baseline's, paired by seed, with its 95% interval."""
-    samples = {label: rows.to_numpy() for label, rows in replicates.groupby("label")["fitness"]}
-    rows = []
-    for baseline in final[final["baseline"]].to_dict("records"):
-        pairs = zip(samples["R1"], samples[baseline["label"]], strict=False)
-        difference = Estimate.of(np.array([best - other for best, other in pairs]))
-        rows.append((baseline["rule"], difference.fitness, difference.low, difference.high))
-    return pd.DataFrame(rows, columns=["baseline", "difference", "low", "high"]).dropna()
+    best, rows = run.best, []
+    for baseline in run.baseline_scores():
+        for held_out, ours, theirs in ((False, best, baseline), (True, best.held_out, baseline.held_out)):
+            if ours and theirs and (count := min(len(ours.samples), len(theirs.samples))) > 1:
+                difference = Estimate.of(np.subtract(ours.samples[:count], theirs.samples[:count]))
+                rows.append((baseline.rule, held_out, difference.fitness, difference.low, difference.high))
+    return pd.DataFrame(rows, columns=["baseline", "held_out", "difference", "low", "high"])
 
 
 def parts_table(run: Run, final: pd.DataFrame) -> pd.DataFrame:

@@ -21,7 +21,7 @@ def add_results(page: Page, run: Run) -> None:
     best = run.best
     final = results.final_table(run)
     replicates = results.replicate_table(run, final)
-    _add_summary(page, run, results.advantage_table(final, replicates))
+    _add_summary(page, run)
 
     page.section("Best rules")
     caption = "The best rules (R) and the baselines (B), on seeds that the search never saw."
@@ -51,7 +51,7 @@ def add_results(page: Page, run: Run) -> None:
         _add_fit(page, run, final)
 
 
-def _add_summary(page: Page, run: Run, advantages: pd.DataFrame) -> None:
+def _add_summary(page: Page, run: Run) -> None:
     page.section("Result")
     if not run.finished:
         page.text("The search has not finished. These are the rules that have led it so far.", "notice")
@@ -64,24 +64,29 @@ def _add_summary(page: Page, run: Run, advantages: pd.DataFrame) -> None:
     cards[f"rules tried, of which {totals['failed']:,} failed"] = f"{totals['rules']:,}"
     cards["of search"] = _duration(totals["seconds"])
     page.facts(cards, "cards")
-    page.data("advantages", advantages)
-    sentences = []
-    for row, interval in zip(
-        advantages.to_dict("records"), intervals(advantages["low"], advantages["high"]), strict=True
-    ):
-        if row["low"] <= 0 <= row["high"]:
-            verb = "cannot be told apart from"
-        else:
-            verb = "beats" if run.sign * row["difference"] > 0 else "does worse than"
-        sentences.append(
-            f"It {verb} the baseline {row['baseline']}: the difference is {number(row['difference'])} "
-            f"(95% interval {interval})."
+    if len(advantages := results.advantage_table(run)):
+        shown = pd.DataFrame(
+            {
+                "Baseline": advantages["baseline"],
+                "Cases": advantages["held_out"].map({False: "searched on", True: "held out"}),
+                "The best rule is": [
+                    _verdict(run.sign, *ends) for ends in advantages[["low", "high"]].to_numpy()
+                ],
+                "Difference": advantages["difference"],
+                "95% interval": intervals(advantages["low"], advantages["high"]),
+            }
         )
+        page.table("advantages", advantages, shown, "The best rule against each baseline, paired by seed.")
     if best.held_out_error:
-        sentences.append(f"It failed on the held-out cases: {best.held_out_error}")
+        page.text(f"It failed on the held-out cases: {best.held_out_error}", "notice")
     elif not best.held_out:
-        sentences.append("No case was held out, so these are fits to the data that the search used.")
-    page.text(" ".join(sentences))
+        page.text("No case was held out, so these are fits to the data that the search used.")
+
+
+def _verdict(sign: int, low: float, high: float) -> str:
+    if low <= 0 <= high:
+        return "not distinguishable"
+    return "better" if sign * low > 0 else "worse"
 
 
 def _with_intervals(table: pd.DataFrame) -> pd.DataFrame:

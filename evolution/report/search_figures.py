@@ -121,6 +121,7 @@ def _draw_series(axes: Axes, series: pd.DataFrame) -> None:
         axes.axhline(rows["observed"].iloc[0], color=OBSERVED, linewidth=1, label="observed")
         axes.set_xticks(range(1, len(rules) + 1), series["label"].unique())
         axes.set_xlim(0.4, len(rules) + 0.6)
+        axes.margins(y=0.15)
         return
     line = "o-" if len(rows) <= MAX_MARKED_POINTS else "-"
     axes.plot(rows["x"], rows["observed"], line, color=OBSERVED, ms=2.5, linewidth=0.8, label="observed")

@@ -7,6 +7,7 @@ from warnings import catch_warnings, filterwarnings
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 FOUND = "#0072B2"
@@ -32,7 +33,6 @@ def styled() -> Iterator[None]:
                 "axes.spines.right": False,
                 "axes.spines.top": False,
                 "axes.titlesize": 9,
-                "figure.constrained_layout.use": True,
                 "font.size": 8.5,
                 "legend.frameon": False,
                 "pdf.fonttype": 42,
@@ -55,8 +55,7 @@ def shorten(text: str, width: int = 44) -> str:
 def save(figure: Figure, folder: Path, name: str) -> bytes:
     """Write the figure in every format, and return the SVG."""
     # Laying out takes longer than saving, so it is done once for all formats.
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
+    ConstrainedLayoutEngine().execute(figure)
     for suffix, metadata in _FORMATS.items():
         figure.savefig(folder / f"{name}.{suffix}", metadata=metadata)
     return (folder / f"{name}.svg").read_bytes()

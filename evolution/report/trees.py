@@ -13,8 +13,8 @@ _LEVEL = 0.36
 
 def draw_tree(rule: Rule) -> Figure:
     """With several evolved decisions, their trees stand side by side under their names."""
-    figure = Figure(layout="none")
-    axes = figure.add_axes((0, 0, 1, 1))
+    figure = Figure()
+    axes = figure.subplots()
     axes.set_axis_off()
     deepest = 0
 
