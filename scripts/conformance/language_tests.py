@@ -143,8 +143,8 @@ def main() -> int:
         folder = Path(name)
         for data in [*tests.glob("file-prim-files"), *tests.glob("import*")]:
             shutil.copytree(data, folder / "test" / data.name)
-        for data in extensions.glob("*/test"):
-            shutil.copytree(data, folder / "extensions" / data.parent.name / "test")
+        for data in [*extensions.glob("*/test"), *extensions.glob("*/examples")]:
+            shutil.copytree(data, folder / "extensions" / data.parent.name / data.name)
         (folder / "tmp").mkdir()
         for file in files:
             for test in read_tests(file):

@@ -8,7 +8,7 @@ from pybridge.engines.native.runtime.control import poll, unsupported
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit, parse_number, unit_at
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.records import List, Value
-from pybridge.engines.native.runtime.strings import find_unit, slice_text, units
+from pybridge.engines.native.runtime.strings import find_unit, same_text, slice_text, units
 from pybridge.engines.native.runtime.vectors import new_list, push
 
 END = -1
@@ -112,10 +112,15 @@ def read_literal(reader: Reader) -> Value:
     if unit == ord("["):
         return read_items(reader)
     value = read_literal(reader)
-    if skip_blanks(reader) != ord(")"):
-        return give_up(reader, "Expected a closing parenthesis.")
-    reader.position += 1
-    return value
+    if has_failed(reader) or skip_blanks(reader) == ord(")"):
+        reader.position += not has_failed(reader)
+        return value
+    # What stands there instead is blamed if it is not even a token.
+    read_string(reader) if peek(reader) == ord('"') else read_atom(reader)
+    problem = reader.problem
+    if not isinstance(problem, str) or same_text(problem, "Expected a literal value."):
+        reader.problem = "Expected a closing parenthesis."
+    return None
 
 
 def read_items(reader: Reader) -> Value:
