@@ -41,7 +41,8 @@ PROGRAMS = {
     "table:to-json": "set result length table:to-json table:from-list rows",
     "printing a table": "set result length (word table:from-list rows)",
     "array": """let a array:from-list range 1000 repeat 500 [ let i 1 while [i < 1000] [
-        array:set a i (array:item a i + array:item a (i - 1)) / 2 set i i + 1 ] ] set result array:to-list a""",
+        array:set a i (array:item a i + array:item a (i - 1)) / 2 set i i + 1 ] ]
+        set result array:to-list a""",
     "rnd, one agent": "repeat 1000 [ set result rnd:weighted-one-of turtles [size] ]",
     "rnd, one item": "repeat 50000 [ set result rnd:weighted-one-of-list [1 2 3] [w -> w] ]",
     "rnd, many items": "repeat 50 [ set result rnd:weighted-n-of-list 300 range 1000 [w -> w] ]",

@@ -17,14 +17,13 @@ from pybridge.engines.native.compiler.emit import compile_entry, compile_program
 from pybridge.engines.native.compiler.unit import KINDS, Context
 from pybridge.engines.native.exchange import Exchange
 from pybridge.engines.native.host.base import Host
-from pybridge.engines.native.host.output import Output
 from pybridge.engines.native.kernel.api import TRAITS, WORD, Tag
 from pybridge.engines.native.kernel.functions import Function, describe
 from pybridge.engines.native.kernel.types import INT
 from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, span
 from pybridge.engines.native.plot_code import PlotCode
-from pybridge.engines.native.runtime import chance, entry, records, world
+from pybridge.engines.native.runtime import chance, entry, printing, records, world
 from pybridge.engines.native.startup import start_world
 from pybridge.engines.native.units import Units
 from pybridge.errors import CompileError, Place, PybridgeError, RunError, TimeLimitError, UnsupportedError
@@ -122,7 +121,9 @@ class NativeEngine(Engine):
             return (*words, generator.position, gaussian)
 
     def take_output(self) -> str:
-        return self.state(Output).take()
+        with self._lock:
+            self._check_open()
+            return str(self.machine.use(printing.take_output))
 
     def close(self) -> None:
         with self._lock:
@@ -171,6 +172,9 @@ class NativeEngine(Engine):
     @property
     def primitive_name(self) -> str:
         return self.machine.sites.name(self.machine.control.site)
+
+    def printed(self, bits: int, readable: bool) -> str:
+        return str(decode(self.machine.call(printing.printed, bits, self.machine.encode(readable))))
 
     def state(self, make: Callable[[Host], S]) -> S:
         if make not in self._states:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from pybridge import values
 from pybridge.engines.native.compiler.unit import BreedNamed
 from pybridge.engines.native.host.base import Host
-from pybridge.engines.native.host.text import dump, living_members, tag_of
+from pybridge.engines.native.host.text import tag_of
 from pybridge.engines.native.kernel.api import TAG_SHIFT, WORD, Tag
 from pybridge.engines.native.memory import WORDS, View, number_bits, read_bytes, span
 from pybridge.engines.native.runtime import entry, linking, set_building, turtles, vectors
+from pybridge.engines.native.runtime.records import Breed
 from pybridge.errors import PybridgeError
 
 
@@ -82,13 +83,21 @@ class Exchange:
         if not isinstance(value, View):
             return value  # type: ignore[no-any-return]
         if tag_of(value) is Tag.AGENTSET:
-            members = living_members(value)
+            members = _living_members(value)
             if value.is_breed:
                 members.sort(key=lambda agent: agent.order)
             return values.AgentSet(tuple(map(_agent, members)))
         if tag_of(value) in (Tag.TURTLE, Tag.PATCH, Tag.LINK):
             return _agent(value) if value.id >= 0 else None
-        return values.Opaque(dump(self._engine, value))
+        return values.Opaque(self._engine.printed(value.bits, False))
+
+
+def _living_members(agents: View) -> list[View]:
+    """A breed's are not in order."""
+    members = {agent.address: agent for agent in agents.contents() if agent.id >= 0}.values()
+    if agents.is_breed and View(Breed, agents.address).index:
+        return [agent for agent in members if agent.breed.address == agents.address]
+    return list(members)
 
 
 def _agent(agent: View) -> values.Agent:

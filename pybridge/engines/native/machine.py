@@ -51,6 +51,8 @@ class Machine:
         self._start_heap()
 
         self.control = self.static(control.Control)
+        self._control_words = {name: self.control.word(name) for name in control.Control.FIELDS}
+        self._requests: dict[int, str] = {}
         self._answer = answer
         self._callback = self._serve
         self.control.set("python_host", id(self._callback))
@@ -122,10 +124,13 @@ class Machine:
         raise error(self.control.message, self.sites.place(self.control.site))
 
     def _serve(self) -> None:
-        state = self.control
-        first, site = state.inputs // WORD, state.site
+        # Going through the view's fields would cost more than most requests do.
+        state, words = self.control, self._control_words
+        first, site, name = WORDS[words["inputs"]] // WORD, WORDS[words["site"]], WORDS[words["request"]]
+        if name not in self._requests:
+            self._requests[name] = state.request
         try:
-            result = self._answer(state.request, WORDS[first : first + state.input_count])
+            result = self._answer(self._requests[name], WORDS[first : first + WORDS[words["input_count"]]])
         except (RunError, UnsupportedError, RecursionError) as error:
             message = (
                 "stack overflow (recursion too deep)" if isinstance(error, RecursionError) else error.message
@@ -137,8 +142,7 @@ class Machine:
                 control.UNSUPPORTED if isinstance(error, UnsupportedError) else control.NETLOGO_ERROR,
             )
         else:
-            state.set("result", result)
-            state.set("failure", 0)
+            WORDS[words["result"]], WORDS[words["failure"]] = result, 0
 
     # Values
 

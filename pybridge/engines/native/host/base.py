@@ -33,6 +33,9 @@ class Host(Protocol):
     def primitive_name(self) -> str:
         """The running primitive, as NetLogo's messages name it."""
 
+    def printed(self, bits: int, readable: bool) -> str:
+        """An encoded value as `word` prints it, or with `readable` as `write` does."""
+
     def state(self, make: Callable[["Host"], S]) -> S:
         """This engine's one instance of something, made on first use and closed with the engine."""
 

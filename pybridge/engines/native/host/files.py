@@ -6,12 +6,13 @@
 import os
 import re
 from contextlib import suppress
+from io import FileIO
 from typing import Any, TextIO, cast
 
 from pybridge.engines.native.host.base import Host, host
 from pybridge.engines.native.memory import View
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.printing import Draft
+from pybridge.engines.native.runtime.drafts import Draft
 from pybridge.engines.native.runtime.records import List
 from pybridge.errors import CompileError, RunError, UnsupportedError
 from pybridge.language.literals import read_literal
@@ -23,18 +24,21 @@ CHUNK = 2**16
 class Disk:
     def __init__(self, engine: Host) -> None:
         self.directory = os.path.abspath(engine.model.path.parent)
-        self.streams: dict[str, TextIO] = {}
-        self.unwritten: dict[str, View] = {}
+        self.readers: dict[str, TextIO] = {}
+        self.writers: dict[str, FileIO] = {}
+        self.unwritten: dict[str, int] = {}
 
     def close(self) -> None:
         """A model that never closes its files still has all its output kept."""
-        for path, stream in self.streams.items():
-            with suppress(RunError):
-                _write(stream, self.unwritten[path].text, True)
+        for reader in self.readers.values():
+            reader.close()
+        for path, writer in self.writers.items():
+            with suppress(RunError), writer:
+                _write(writer, View(Draft, self.unwritten[path]).text)
 
 
-def _open(path: str, mode: str) -> TextIO:
-    return cast(TextIO, open(path, mode, encoding="utf-8", errors="replace", newline="\n"))
+def _open(path: str) -> TextIO:
+    return open(path, encoding="utf-8", errors="replace", newline="\n")
 
 
 @host
@@ -83,48 +87,54 @@ def make_directory(engine: Host, name: str) -> None:
 def open_file(engine: Host, path: str, writing: bool, draft: int) -> None:
     disk = engine.state(Disk)
     try:
-        disk.streams[path] = _open(path, "a" if writing else "r")
+        if writing:
+            disk.writers[path], disk.unwritten[path] = FileIO(path, "a"), draft
+        else:
+            disk.readers[path] = _open(path)
     except OSError:
         raise RunError(f"The file {path} cannot be found") from None
-    disk.unwritten[path] = View(Draft, draft)
 
 
 @host
 def next_chunk(engine: Host, path: str) -> str:
-    stream = engine.state(Disk).streams[path]
+    reader = engine.state(Disk).readers[path]
     try:
-        return stream.read(CHUNK) + stream.readline()
+        return reader.read(CHUNK) + reader.readline()
     except OSError as error:
         raise RunError(str(error.strerror)) from None
 
 
-def _write(stream: TextIO, text: str, closing: bool) -> None:
+def _write(writer: FileIO, text: str) -> None:
     """NetLogo says nothing when the disk is full. That would lose data unnoticed."""
+    data = text.encode(errors="replace")
     try:
-        if text:
-            stream.write(text)
-        stream.close() if closing else stream.flush()
+        while data:
+            data = data[writer.write(data) :]
     except OSError as error:
-        raise RunError(f"Could not write to {stream.name}: {error.strerror}") from None
+        raise RunError(f"Could not write to {writer.name}: {error.strerror}") from None
 
 
 @host
 def append_to_file(engine: Host, path: str, text: str) -> None:
-    _write(engine.state(Disk).streams[path], text, False)
+    _write(engine.state(Disk).writers[path], text)
 
 
 @host
 def close_file(engine: Host, path: str, text: str) -> None:
     disk = engine.state(Disk)
-    del disk.unwritten[path]
-    _write(disk.streams.pop(path), text, True)
+    if path in disk.readers:
+        disk.readers.pop(path).close()
+    else:
+        del disk.unwritten[path]
+        with disk.writers.pop(path) as writer:
+            _write(writer, text)
 
 
 @host
 def read_whole(engine: Host, path: str) -> str | None:
     try:
-        with _open(path, "r") as stream:
-            return stream.read()
+        with _open(path) as reader:
+            return reader.read()
     except OSError:
         return None
 
@@ -132,17 +142,17 @@ def read_whole(engine: Host, path: str) -> str | None:
 @host
 def write_whole(engine: Host, path: str, text: str) -> bool:
     try:
-        stream = _open(path, "w")
+        with FileIO(path, "w") as writer:
+            _write(writer, text)
     except OSError:
         return False
-    _write(stream, text, True)
     return True
 
 
 @host
 def describe_position(engine: Host, path: str, position: int) -> str:
     """NetLogo blames the next line if nothing but a line end follows the position."""
-    with _open(path, "r") as stream:
+    with _open(path) as stream:
         # Java counts a character beyond the basic plane as two.
         text = re.sub("[\U00010000-\U0010ffff]", "??", stream.read())
     for number, line in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|$)", text), 1):

@@ -6,18 +6,10 @@ from pybridge.engines.native.host import files as disk
 from pybridge.engines.native.kernel.api import Record, address, at, null, size_of, static
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.control import error
+from pybridge.engines.native.runtime.drafts import Draft, add_unit, cut_draft, new_draft
 from pybridge.engines.native.runtime.entries import new_table, place_of, put
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.printing import (
-    Draft,
-    add_text,
-    add_unit,
-    add_value,
-    cut_draft,
-    new_draft,
-    text_of,
-    word,
-)
+from pybridge.engines.native.runtime.printing import add_printed, caption
 from pybridge.engines.native.runtime.reading import END, Reader, peek, read_literal, skip_blanks, take_line
 from pybridge.engines.native.runtime.records import Agent, Table, Value
 from pybridge.engines.native.runtime.strings import same_text
@@ -177,9 +169,7 @@ def file_read_characters(count: int) -> str:
 
 def write(before: str, value: Value, readable: bool, after: str) -> None:
     draft = current(WRITING).unwritten
-    add_text(draft, before)
-    add_value(draft, value, readable)
-    add_text(draft, after)
+    add_printed(draft, before, value, readable, after)
     if len(draft.text) > FLUSH_AT:
         file_flush()
 
@@ -201,4 +191,4 @@ def file_write(value: Value) -> None:
 
 @primitive("file-show")
 def file_show(me: Agent | None, value: Value) -> None:
-    write(word("observer" if me is None else text_of(me), ": "), value, True, "\n")
+    write(caption(me), value, True, "\n")

@@ -10,16 +10,10 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.complaints import NAME, extension_error
 from pybridge.engines.native.runtime.control import poll, unsupported
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit, parse_decimal, unit_at
+from pybridge.engines.native.runtime.drafts import PLAIN_BELOW, Draft, add_text, add_unit, new_draft
 from pybridge.engines.native.runtime.entries import new_table, place_of, places, put
 from pybridge.engines.native.runtime.files import full_path
-from pybridge.engines.native.runtime.printing import (
-    PLAIN_BELOW,
-    Draft,
-    add_text,
-    add_unit,
-    add_value,
-    new_draft,
-)
+from pybridge.engines.native.runtime.printing import add_value
 from pybridge.engines.native.runtime.reading import END, Reader, is_in_name, peek, reader_of, spells
 from pybridge.engines.native.runtime.records import List, MutableArray, Table, Value, Vector
 from pybridge.engines.native.runtime.strings import find_unit, units

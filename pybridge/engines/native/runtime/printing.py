@@ -1,100 +1,56 @@
-"""Builds text piece by piece, and prints plain values into it. Python prints the others."""
+"""Values as NetLogo prints them, and what a model has printed."""
 
 from typing import cast
 
-from pybridge.engines.native.host.text import LONGEST_TEXT
-from pybridge.engines.native.kernel.api import Array, Record, String, at, inline, pack, size_of
-from pybridge.engines.native.kernel.intrinsics import bits, move_bytes
+from pybridge.engines.native.host.text import fill_template
+from pybridge.engines.native.kernel.api import Array, Record, Tag, address, export, hook, inline, pack, static
+from pybridge.engines.native.kernel.intrinsics import move_bytes
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.runtime.agentsets import count_members
 from pybridge.engines.native.runtime.control import error, poll
-from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.numbers import LARGEST_WHOLE
-from pybridge.engines.native.runtime.records import List, Value
-from pybridge.engines.native.runtime.strings import digits_of, new_string, units
+from pybridge.engines.native.runtime.drafts import (
+    Draft,
+    add_number,
+    add_text,
+    add_unit,
+    add_whole,
+    is_whole,
+    new_draft,
+)
+from pybridge.engines.native.runtime.entries import places
+from pybridge.engines.native.runtime.records import (
+    Agent,
+    AgentSet,
+    Breed,
+    Command,
+    Link,
+    List,
+    MutableArray,
+    Patch,
+    Reporter,
+    Table,
+    Value,
+    Vector,
+)
+from pybridge.engines.native.runtime.strings import digits_of, new_string, slice_text, units
+from pybridge.engines.native.runtime.world import world
 
-FIRST_ROOM = 28
-# Java writes numbers from the first up to the second without an exponent.
-PLAIN_FROM, PLAIN_BELOW = 1e-3, 1e7
+LONGEST_TEXT = 100_000_000
+KEPT_CHARACTERS = 1_000_000
 
 
-class Draft(Record):
-    text: str
-    """Its length is what has been written so far."""
-    room: int
+class Output(Record):
+    draft: Draft
 
 
-def new_draft() -> Draft:
-    draft = at(Draft, allocate(size_of(Draft)))
-    draft.text, draft.room = new_string(FIRST_ROOM), FIRST_ROOM
-    cut_draft(draft, 0)
-    return draft
+output = static(Output)
 
 
+@hook
 @inline
-def cut_draft(draft: Draft, count: int) -> None:
-    cast(String, draft.text).count = count
-
-
-def grow(draft: Draft, more: int) -> None:
-    old, count = draft.text, len(draft.text)
-    draft.room = count + max(count, more)
-    draft.text = new_string(draft.room)
-    move_bytes(units(draft.text), units(old), 2 * count)
-    cut_draft(draft, count)
-
-
-def add_unit(draft: Draft, unit: int) -> None:
-    count = len(draft.text)
-    if count == draft.room:
-        grow(draft, 1)
-    units(draft.text)[count] = unit
-    cut_draft(draft, count + 1)
-
-
-def add_text(draft: Draft, text: str) -> None:
-    count = len(draft.text)
-    if count + len(text) > draft.room:
-        grow(draft, len(text))
-    move_bytes(units(draft.text) + count, units(text), 2 * len(text))
-    cut_draft(draft, count + len(text))
-
-
-@inline
-def is_whole(x: float) -> bool:
-    return abs(x) <= LARGEST_WHOLE and int(x) == x
-
-
-def add_number(draft: Draft, x: float) -> None:
-    if is_whole(x):
-        add_text(draft, digits_of(int(x)))
-    elif PLAIN_FROM <= abs(x) < PLAIN_BELOW:
-        if x < 0:
-            add_unit(draft, ord("-"))
-        add_text(draft, digits_of(int(abs(x))))
-        add_fraction(draft, bits(abs(x)))
-    else:
-        add_text(draft, f"{x}")
-
-
-def add_fraction(draft: Draft, pattern: int) -> None:
-    """The fewest digits that tell the number from its neighbours (Steele and White, 1990).
-
-    What is left to write is rest / 2^shift. `margin` is half the gap to a neighbour, on the same scale.
-    """
-    shift = 1076 - (pattern >> 52)
-    rest, margin = (pattern & (2**52 - 1) | 2**52) << 1, 1
-    if shift < 54:
-        rest &= (1 << shift) - 1
-    add_unit(draft, ord("."))
-    while True:
-        rest, margin, shift = 5 * rest, 5 * margin, shift - 1
-        digit, one = rest >> shift, 1 << shift
-        rest &= one - 1
-        low, high = rest < margin, rest + margin > one
-        up = high and (not low or 2 * rest + (digit & 1) > one)
-        add_unit(draft, ord("0") + digit + up)
-        if low or high:
-            return
+def format_text(template: str, *values: Value) -> str:
+    """What an f-string becomes."""
+    return fill_template(template, address(pack(*values)))
 
 
 @inline
@@ -125,33 +81,94 @@ def add_value(draft: Draft, value: Value, readable: bool) -> None:
         add_text(draft, value)
     elif isinstance(value, bool):
         add_text(draft, "true" if value else "false")
+    elif value is None:
+        add_text(draft, "nobody")
     elif isinstance(value, List):
-        add_list(draft, value, readable)
+        add_items(draft, "[", value, readable, "]")
+    elif isinstance(value, MutableArray):
+        add_items(draft, "{{array: ", value, True, "}}")
+    elif isinstance(value, Table):
+        add_table(draft, value)
+    elif isinstance(value, AgentSet):
+        add_agentset(draft, value)
+    elif isinstance(value, Reporter | Command):
+        add_text(draft, "(anonymous reporter: " if isinstance(value, Reporter) else "(anonymous command: ")
+        add_text(draft, value.source)
+        add_unit(draft, ord(")"))
     else:
-        add_text(draft, f"{value}")
+        add_agent(draft, value)
 
 
-def add_list(draft: Draft, items: List, readable: bool) -> None:
+def add_items(draft: Draft, opening: str, items: Vector, readable: bool, closing: str) -> None:
     poll()
     start = len(draft.text)
-    add_unit(draft, ord("["))
+    add_text(draft, opening)
     for index in range(len(items)):
         if index:
             add_unit(draft, ord(" "))
         add_value(draft, items[index], readable)
-        if len(draft.text) - start > LONGEST_TEXT:
-            raise error(f"This list is too large to print: it has over {LONGEST_TEXT:message} characters.")
-    add_unit(draft, ord("]"))
+        check_length(len(draft.text) - start)
+    add_text(draft, closing)
+
+
+@inline
+def check_length(count: int) -> None:
+    if count > LONGEST_TEXT:
+        raise error(f"This list is too large to print: it has over {LONGEST_TEXT:message} characters.")
+
+
+def add_table(draft: Draft, table: Table) -> None:
+    poll()
+    add_text(draft, "{{table: [")
+    start = len(draft.text)
+    for place in places(table):
+        add_text(draft, " [" if len(draft.text) > start else "[")
+        add_value(draft, table[place], True)
+        add_unit(draft, ord(" "))
+        add_value(draft, table[place + 1], True)
+        add_unit(draft, ord("]"))
+        check_length(len(draft.text) - start)
+    add_text(draft, "]}}")
+
+
+def add_agent(draft: Draft, agent: Agent) -> None:
+    if agent.id < 0:
+        add_text(draft, "nobody")
+        return
+    add_unit(draft, ord("("))
+    add_text(draft, "patch" if isinstance(agent, Patch) else agent.breed.singular)
+    add_unit(draft, ord(" "))
+    if isinstance(agent, Patch | Link):
+        add_whole(draft, agent.end1.id if isinstance(agent, Link) else int(agent.pxcor))
+        add_unit(draft, ord(" "))
+        add_whole(draft, agent.end2.id if isinstance(agent, Link) else int(agent.pycor))
+    else:
+        add_whole(draft, agent.id)
+    add_unit(draft, ord(")"))
+
+
+def add_agentset(draft: Draft, agents: AgentSet) -> None:
+    if agents.is_breed or agents is world.patches:
+        add_text(draft, cast(Breed, agents).plural if agents.is_breed else "patches")
+        return
+    count, kind = count_members(agents), agents.kind
+    add_text(draft, "(agentset, ")
+    add_whole(draft, count)
+    add_text(draft, " patch" if kind == Tag.PATCH else " link" if kind == Tag.LINK else " turtle")
+    add_text(draft, ")" if count == 1 else "es)" if kind == Tag.PATCH else "s)")
+
+
+@export
+def printed(value: Value, readable: bool) -> str:
+    draft = new_draft()
+    add_value(draft, value, readable)
+    return draft.text
 
 
 def text_of(value: Value) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, float) and is_whole(value):
-        return digits_of(int(value))
-    draft = new_draft()
-    add_value(draft, value, False)
-    return draft.text
+    return digits_of(int(value)) if isinstance(value, float) and is_whole(value) else printed(value, False)
 
 
 @primitive("word")
@@ -172,3 +189,49 @@ def join_text(parts: Array[Value], count: int) -> str:
         move_bytes(units(result) + length, units(part), 2 * len(part))
         length += len(part)
     return result
+
+
+def add_printed(draft: Draft, before: str, value: Value, readable: bool, after: str) -> None:
+    """A value that cannot be printed leaves nothing behind."""
+    text = printed(value, True) if readable else text_of(value)
+    add_text(draft, before)
+    add_text(draft, text)
+    add_text(draft, after)
+
+
+def caption(me: Agent | None) -> str:
+    return "observer: " if me is None else word(me, ": ")
+
+
+@export
+def take_output() -> str:
+    text = output.draft.text if output.draft else ""
+    output.draft = new_draft()
+    return slice_text(text, max(len(text) - KEPT_CHARACTERS, 0), len(text))
+
+
+def send(before: str, value: Value, readable: bool, after: str) -> None:
+    if not output.draft or len(output.draft.text) > 2 * KEPT_CHARACTERS:
+        kept = take_output()
+        add_text(output.draft, kept)
+    add_printed(output.draft, before, value, readable, after)
+
+
+@primitive("print", "output-print")
+def print_line(value: Value) -> None:
+    send("", value, False, "\n")
+
+
+@primitive("type", "output-type")
+def type_text(value: Value) -> None:
+    send("", value, False, "")
+
+
+@primitive("write", "output-write")
+def write(value: Value) -> None:
+    send(" ", value, True, "")
+
+
+@primitive("show", "output-show")
+def show(me: Agent | None, value: Value) -> None:
+    send(caption(me), value, True, "\n")

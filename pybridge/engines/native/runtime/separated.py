@@ -8,8 +8,9 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.complaints import NAME, extension_error
 from pybridge.engines.native.runtime.control import FATAL_ERROR, fail, poll
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit
+from pybridge.engines.native.runtime.drafts import Draft, add_text, add_unit, cut_draft, new_draft
 from pybridge.engines.native.runtime.files import full_path
-from pybridge.engines.native.runtime.printing import Draft, add_text, add_unit, cut_draft, new_draft, text_of
+from pybridge.engines.native.runtime.printing import text_of
 from pybridge.engines.native.runtime.reading import (
     END,
     Reader,

@@ -2,19 +2,10 @@
 
 from typing import cast
 
-from pybridge.engines.native.host.text import fill_template
-from pybridge.engines.native.kernel.api import U16, Array, String, at, export, hook, inline, size_of
+from pybridge.engines.native.kernel.api import U16, Array, String, at, export, inline, size_of
 from pybridge.engines.native.kernel.intrinsics import move_bytes
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
-from pybridge.engines.native.runtime.records import Value
 from pybridge.engines.native.runtime.vectors import LONGEST
-
-
-@hook
-@inline
-def format_text(template: str, *values: Value) -> str:
-    """What an f-string becomes."""
-    return fill_template(template, *values)
 
 
 @export
@@ -68,14 +59,24 @@ def hash_text(text: str) -> int:
     return result
 
 
-def digits_of(number: int) -> str:
+def digit_count(number: int) -> int:
+    """With the sign."""
     count, rest = 1 + (number < 0), abs(number)
     while rest >= 10:
         count, rest = count + 1, rest // 10
-    result, rest = new_string(count), abs(number)
+    return count
+
+
+def write_digits(target: Array[U16], count: int, number: int) -> None:
+    rest = abs(number)
     for index in range(count - 1, -1, -1):
-        units(result)[index] = ord("-") if index == 0 and number < 0 else ord("0") + rest % 10
+        target[index] = ord("-") if index == 0 and number < 0 else ord("0") + rest % 10
         rest //= 10
+
+
+def digits_of(number: int) -> str:
+    result = new_string(digit_count(number))
+    write_digits(units(result), len(result), number)
     return result
 
 
