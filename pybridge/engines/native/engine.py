@@ -117,7 +117,7 @@ class NativeEngine(Engine):
             self._check_open()
             generator = self.machine.static(chance.Generators).main
             words = (ctypes.c_uint32 * chance.WORDS).from_address(generator.word("words") * WORD)
-            gaussian = WORDS[generator.word("gaussian")] if generator.has_gaussian else -1
+            gaussian = WORDS[generator.word("gaussian")] % 2**64 if generator.has_gaussian else -1
             return (*words, generator.position, gaussian)
 
     def take_output(self) -> str:

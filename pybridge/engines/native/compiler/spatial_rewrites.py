@@ -1,6 +1,6 @@
 """The rewrites of NetLogo's optimiser that concern space. Each changes an order, a rounding or a random draw.
 
-`patches with [ pxcor = 3 ]` becomes "patches/with/pxcor", which lists the column from the bottom up.
+`patches with [ pxcor = 3 ]` becomes "__patchcol", which lists the column from the bottom up.
 """
 
 from collections.abc import Collection, Iterator
@@ -60,7 +60,7 @@ def _rewrite_call(call: Call, in_frame: Collection[Local]) -> None:
                     and one.name in ("pxcor", "pycor")
                     and _is_plain(other, in_frame)
                 ):
-                    call.name, call.args = f"patches/with/{one.name}", [other]
+                    call.name, call.args = "__patchcol" if one.name == "pxcor" else "__patchrow", [other]
 
 
 def _is_plain(node: Node, in_frame: Collection[Local]) -> bool:

@@ -117,6 +117,12 @@ def raise_error(message: Value) -> Exception:
     raise error(f"{message}")
 
 
+@primitive("without-interruption")
+@inline
+def without_interruption(me: Agent | None, block: AnonymousCommand) -> None:
+    block(me)
+
+
 @primitive("with-local-randomness")
 @inline
 def with_local_randomness(me: Agent | None, block: AnonymousCommand) -> None:

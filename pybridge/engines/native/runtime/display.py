@@ -9,6 +9,7 @@ from pybridge.engines.native.runtime.world import world
 
 
 @primitive("display", "no-display", "beep", "clear-drawing", "clear-output", "stop-inspecting-dead-agents")
+@primitive("stamp", "stamp-erase")
 @inline
 def do_nothing() -> None:
     pass

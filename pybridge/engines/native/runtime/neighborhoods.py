@@ -64,7 +64,7 @@ def patch_to_the_left(me: Turtle, degrees: float, distance: float) -> Patch | No
     return patch_to_the_right(me, -degrees, distance)
 
 
-@primitive("patches/with/pxcor")
+@primitive("__patchcol")
 def column(pxcor: float) -> AgentSet:
     """From the bottom up, unlike the `with` that it stands for."""
     result = new_set(Tag.PATCH, world.height)
@@ -74,7 +74,7 @@ def column(pxcor: float) -> AgentSet:
     return result
 
 
-@primitive("patches/with/pycor")
+@primitive("__patchrow")
 def row(pycor: float) -> AgentSet:
     result = new_set(Tag.PATCH, world.width)
     if int(pycor) == pycor and world.min_pycor <= pycor <= world.max_pycor:

@@ -46,7 +46,7 @@ def set_patch_size(size: float) -> None:
         rebuild(world.min_pxcor, world.max_pxcor, world.min_pycor, world.max_pycor)
 
 
-@primitive("__change-topology")
+@primitive("__change-topology", "set-topology")
 def change_topology(wrap_x: bool, wrap_y: bool) -> None:
     world.wrap_x, world.wrap_y = wrap_x, wrap_y
     forget_neighbors()
