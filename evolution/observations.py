@@ -44,7 +44,7 @@ _SCALES: dict[str, Callable[[Floats], Any]] = {
 
 class Column(Settings):
     reporter: str
-    weight: float = Field(1, gt=0)
+    weight: float = Field(default=1, gt=0)
     distance: Distance | None = None
 
 
@@ -61,7 +61,7 @@ class Comparison(Settings):
     case: str | None = None
     distance: Distance = "rmse"
     scale: Literal["none", "mean", "sd", "range"] = "none"
-    combine: Literal["mean", "sum", "max", "product"] = "mean"
+    combine: Literal["mean", "rms", "sum", "max", "product"] = "mean"
     missing: Literal["refuse", "skip"] = "refuse"
     decimal: DecimalMark | None = None
 
@@ -152,7 +152,7 @@ class ObservedObjective:
         if column is None:
             return np.full(len(table), np.inf)
         times = np.array(table.numbers(column))
-        ticks = times - (self._settings.start or 0)
+        ticks: Floats = times - (self._settings.start or 0)
         first = int(ticks.argmin())
         where = f'{table.path.name}, line {table.lines[first]}: "{column}" is {times[first]:g}'
         if ticks[first] < 0:
@@ -269,6 +269,8 @@ class ObservedObjective:
         match self._settings.combine:
             case "product":
                 return np.prod(distances**weights, axis=0)
+            case "rms":
+                return np.sqrt(np.sum(distances**2 * weights, axis=0) / weights.sum())
             case "max":
                 return np.max(distances * weights, axis=0)
             case combine:

@@ -6,6 +6,8 @@ import typer
 
 from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption
 
+_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60))
+
 
 def check(
     target: Annotated[
@@ -49,7 +51,7 @@ def check(
     if checked.agreement:
         print(f"Side by side: {checked.agreement}")
     if checked.search_seconds:
-        span = " to ".join(dict.fromkeys(map(_duration, checked.search_seconds)))
+        span = _span(*checked.search_seconds)
         workers_text = "1 worker" if checked.workers == 1 else f"{checked.workers} workers"
         print(f"Search: about {span} with {workers_text}, at {checked.seconds_per_run:.2g} s for a run")
     errors, warnings = len(checked.errors), len(checked.findings) - len(checked.errors)
@@ -59,8 +61,7 @@ def check(
         raise typer.Exit(1)
 
 
-def _duration(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:.0f} {unit}"
-    return f"{max(seconds, 2):.0f} seconds"
+def _span(low: float, high: float) -> str:
+    unit, size = next((each for each in _UNITS if low >= 2 * each[1]), ("seconds", 1))
+    ends = dict.fromkeys(f"{max(seconds / size, 2):,.0f}" for seconds in (low, high))
+    return f"{' to '.join(ends)} {unit}"

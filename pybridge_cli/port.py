@@ -111,7 +111,9 @@ def _ask(decisions: Sequence[Decision]) -> str:
 
 def _show(ported: Ported, command: str) -> None:
     print(f"Engine: {ported.engine}")
-    print(f"Run: `{ported.setup}`, then `{ported.go}` up to {ported.ticks} times")
+    print(
+        f"Run: `{ported.setup}`, then `{ported.go}` for up to {ported.ticks} step{'s' * (ported.ticks != 1)}"
+    )
     print(f"Objective: {ported.objective}")
     for site in ported.sites:
         print(f"Already marked: {_cut(site.original)} ({site.place})")

@@ -134,7 +134,7 @@ class _Checker:
             load_objective(study)
         if study.objective.observations == PLACEHOLDER:
             findings.warn(
-                f"{PLACEHOLDER} is the model's own output, so a search can only find the original rule again. "
+                f"{PLACEHOLDER} is the model's own output, so a search can only find the original rule. "
                 "Name your own data here.",
                 findings.setting("objective", "observations"),
             )
@@ -168,7 +168,7 @@ class _Checker:
             message += " Use --engine netlogo."
         elif isinstance(error, CompileError) and (missing := re.search(r"find extension:? (\S+)", message)):
             name = missing[1].lower()
-            message = f"NetLogo has no extension {name}. Check the name, or install it from NetLogo."
+            message = f"NetLogo has no extension {name}. Check its name, or install it."
             for file, source in self._code.model.sources.items():
                 listed = (token for token in outline(source).listed("extensions") if token.name == name)
                 place = next((Place(file, token.line) for token in listed), place)

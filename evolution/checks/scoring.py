@@ -34,7 +34,9 @@ def check_rules(evaluator: Evaluator, seed: int, workers: int, findings: Finding
     if findings.checked.errors:
         return
     site = next(iter(evaluator.grammar.sites.values())).place
-    results, failures, compiling, running = [], [], [], []
+    results: list[Floats] = []
+    failures: list[str] = []
+    compiling, running = [], []
     began = time.monotonic()
     for rule in islice(rules, RULES):
         if len(results) + len(failures) >= LEAST_RULES and time.monotonic() - began > SECONDS:

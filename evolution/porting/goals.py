@@ -121,4 +121,4 @@ def placeholder_goal(known: Mapping[str, str], ticks: list[Value], values: Mappi
 def _distance(sizes: list[float]) -> dict[str, object]:
     """Columns in very different units are scaled, so that the largest does not decide alone."""
     unlike = bool(sizes) and min(sizes) > 0 and max(sizes) > 10 * min(sizes)
-    return {"distance": "rmse", "scale": "mean" if unlike else "none", "combine": "mean"}
+    return {"distance": "rmse", "scale": "mean" if unlike else "none", "combine": "rms"}

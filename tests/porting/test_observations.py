@@ -25,6 +25,7 @@ def fit(folder, data=DATA, run=RUN, *, ticks=(0, 1, 2), study=None, in_case="all
     [
         ({}, ((25 / 3) ** 0.5 + 1) / 2),
         ({"distance": "mse", "combine": "sum"}, 25 / 3 + 1),
+        ({"combine": "rms"}, (28 / 6) ** 0.5),
         ({"distance": "mae", "combine": "product"}, 7 / 3),
         ({"distance": "max", "combine": "max"}, 4),
         ({"distance": "max", "scale": "mean"}, (4 / 20 + 1 / 2) / 2),
