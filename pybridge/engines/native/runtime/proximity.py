@@ -6,7 +6,7 @@ Each looks only at nearby patches. It takes them in NetLogo's order, on which la
 from collections.abc import Iterator
 from typing import cast
 
-from pybridge.engines.native.kernel.api import Record, Tag, inline, null, static
+from pybridge.engines.native.kernel.api import Record, Tag, address, inline, null, static
 from pybridge.engines.native.kernel.intrinsics import ceil, sqrt
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.agentsets import add, members, new_set
@@ -25,7 +25,7 @@ from pybridge.engines.native.runtime.neighborhoods import (
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.topology import NOT_A_LINK, distance_between, patch_at_point, x_of, y_of
 from pybridge.engines.native.runtime.variables import patch_of
-from pybridge.engines.native.runtime.vectors import copy_items, new_list
+from pybridge.engines.native.runtime.vectors import copy_items, merge_sort, new_list
 from pybridge.engines.native.runtime.world import patch_inside, world
 
 # A patch, its neighbors, and the ring around those.
@@ -37,6 +37,8 @@ CLOCKWISE_NORTH = (1, 1, 0, -1, -1, -1, 0, 1)
 LARGEST_RADIUS = 2.0**30
 # Far more than the rounding error of a cosine.
 DOUBT = 1e-9
+# With fewer turtles than this times the radius squared, trying each is quicker than trying each patch.
+SPARSE = 2
 
 
 class Search(Record):
@@ -176,15 +178,52 @@ def check_search(centre: Patch, agents: AgentSet, radius: float) -> None:
         )
 
 
+@inline
+def keep_within(patch: Patch, agents: AgentSet, x: float, y: float, radius: float) -> None:
+    for agent in members_on(patch, agents):
+        if distance_between(x_of(agent), y_of(agent), x, y) <= radius:
+            keep(agent)
+
+
+def keep_disc(centre: Patch, x: float, y: float, radius: float) -> None:
+    """Of all patches. It reads none of them, since fetching one takes longer than the arithmetic."""
+    reach = int(radius) + 1
+    for down in span(world.max_pycor - int(centre.pycor), reach, world.wrap_y, world.height):
+        for across in span(int(centre.pxcor) - world.min_pxcor, reach, world.wrap_x, world.width):
+            pxcor, pycor = world.min_pxcor + across, world.max_pycor - down
+            if distance_between(pxcor, pycor, x, y) <= radius:
+                keep(patch_inside(pxcor, pycor))
+
+
+def homes_within(turtles: AgentSet, x: float, y: float, radius: float) -> AgentSet:
+    """The patches of those within the radius, in the order of `patches_near`."""
+    homes, count = new_set(Tag.PATCH, len(turtles)), 0
+    for member in members(turtles):
+        turtle = cast(Turtle, member)
+        if distance_between(turtle.xcor, turtle.ycor, x, y) <= radius:
+            add(homes, turtle.patch)
+    merge_sort(homes, lambda a, b: address(a) < address(b))
+    for home in homes:
+        if count == 0 or homes[count - 1] is not home:
+            homes[count] = home
+            count += 1
+    homes.count = count
+    return homes
+
+
 @primitive("in-radius")
 def in_radius(me: Turtle | Patch, agents: AgentSet, radius: float) -> AgentSet:
     centre, x, y = patch_of(me), x_of(me), y_of(me)
     check_search(centre, agents, radius)
     start_search(agents)
-    for patch in patches_near(centre, radius):
-        for agent in members_on(patch, agents):
-            if distance_between(x_of(agent), y_of(agent), x, y) <= radius:
-                keep(agent)
+    if radius > 2 and agents is world.patches:
+        keep_disc(centre, x, y, radius)
+    elif radius > 2 and agents.kind == Tag.TURTLE and len(agents) < SPARSE * radius * radius:
+        for home in homes_within(agents, x, y, radius):
+            keep_within(cast(Patch, home), agents, x, y, radius)
+    else:
+        for patch in patches_near(centre, radius):
+            keep_within(patch, agents, x, y, radius)
     return finish_search(agents.kind)
 
 
