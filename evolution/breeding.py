@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeAlias
 from zlib import crc32
@@ -11,12 +11,12 @@ from deap import gp
 
 from evolution.builtins import NUMBER
 from evolution.grammar import Grammar
-from evolution.rules import Node, Rule, Symbol
+from evolution.rules import Node, Rule, RuleError, Symbol
 from evolution.simplify import Simplifier, rounded
 from pybridge.studies import StudyError
 
 Genes: TypeAlias = Any
-"""A `gp.PrimitiveTree`: a rule's nodes in prefix order."""
+"""A `gp.PrimitiveTree`: a decision's nodes in prefix order."""
 
 FIRST_SIZE = 14
 """The most nodes that a random decision has beyond the least possible."""
@@ -60,12 +60,12 @@ class Breeder:
             raise StudyError("\n".join(problems))
         self._grammar, self._max_size = grammar, max_size
         self._simplify = Simplifier(grammar)
-        self._several = len(grammar.originals) > 1
+        self._sites = [index for index, effort in enumerate(grammar.efforts) for _ in range(effort)]
+        self._starts = tuple(map(self._start, grammar.sites, grammar.originals))
         self._symbols = {symbol.key: symbol for symbol in grammar.symbols}
         self._constants = {_type(s.type): s for s in grammar.searched if s.kind == "constant"}
         self._least = {_type(name): size for name, size in grammar.least_size.items()}
         self._set = pset = gp.PrimitiveSetTyped("rules", [], _type("@rule"))
-        pset.addPrimitive(tuple, [_type(symbol.type) for symbol in grammar.originals], pset.ret, "@rule")
         for symbol in grammar.searched:
             if symbol.parameters:
                 pset.addPrimitive(symbol, [*map(_type, symbol.parameters)], _type(symbol.type), symbol.key)
@@ -75,25 +75,34 @@ class Breeder:
             # About a third of new leaves are constants, however many factors there are.
             pset.terminals[type_] += [pset.mapping[symbol.key]] * (len(pset.terminals[type_]) // 2 - 1)
 
+    def _start(self, site: str, original: Symbol) -> Node:
+        """The model's own line as a tree of the grammar, if it is one, so that it can be varied in parts."""
+        with suppress(RuleError):
+            rule = self._grammar.parse(f"{site}: {self._grammar.sites[site].original}")
+            for _, tree in rule.evolved():
+                if all(node.symbol in self._grammar.searched for node in tree.walk()):
+                    return tree
+        return Node(original)
+
+    def _site(self) -> int:
+        """An offspring differs from its parent in one decision, so that it is plain which change has paid."""
+        return random.choice(self._sites) if len(self._starts) > 1 else 0
+
     def random_rule(self) -> Rule | None:
-        originals = self._grammar.originals
-        certain = random.choice(originals)
-        trees = []
-        for original in originals:
-            type_ = _type(original.type)
-            if original is certain or random.random() < 0.5:
-                size = min(self._least[type_] + random.randint(0, FIRST_SIZE), self._max_size)
-                trees += self._grow(type_, size)
-            else:
-                trees.append(self._gene(Node(original)))
-        return self._rule([self._set.mapping["@rule"]] * self._several + trees)
+        site = random.choice(self._sites)
+        type_ = _type(self._starts[site].symbol.type)
+        size = min(self._least[type_] + random.randint(0, FIRST_SIZE), self._max_size)
+        return self._rule(self._grammar.rule(self._starts), site, self._grow(type_, size))
 
     def cross(self, mother: Rule, father: Rule) -> Rule | None:
-        children = gp.cxOnePoint(self._genes(mother), self._genes(father))
-        return self._rule(children[0])
+        site = self._site()
+        own, other = self._genes(mother, site), self._genes(father, site)
+        whole = len(self._starts) > 1 and random.random() < 1 / len(own)
+        return self._rule(mother, site, other if whole else gp.cxOnePoint(own, other)[0])
 
     def mutate(self, parent: Rule) -> Rule | None:
-        genes = self._genes(parent)
+        site = self._site()
+        genes = self._genes(parent, site)
         choice = random.random()
         try:
             if choice < 0.25:
@@ -108,11 +117,12 @@ class Breeder:
                 gp.mutShrink(genes)
         except (IndexError, KeyError):
             return None  # The operator needed a leaf of a type that has none.
-        return self._rule(genes)
+        return self._rule(parent, site, genes)
 
     def tune(self, parent: Rule) -> Rule | None:
         """Move one or more constants by a step of random scale."""
-        genes = self._genes(parent)
+        site = self._site()
+        genes = self._genes(parent, site)
         places = [i for i, gene in enumerate(genes) if isinstance(getattr(gene, "value", None), float)]
         if not places:
             return None
@@ -123,11 +133,11 @@ class Breeder:
             value += random.gauss(0, reach * 10 ** random.uniform(-1.5, -0.3))
             value = rounded(value) if symbol.type == NUMBER else min(max(rounded(value), low), high)
             genes[place] = self._gene(Node(symbol, (), value))
-        return self._rule(genes)
+        return self._rule(parent, site, genes)
 
     def _wrap(self, genes: Genes) -> None:
         """Combine a part with a small new tree, as in `x` to `x + 0.5 * y`. Large parts are picked most."""
-        parts = [genes.searchSubtree(index) for index in range(self._several, len(genes))]
+        parts = [genes.searchSubtree(index) for index in range(len(genes))]
         [part] = random.choices(parts, [part.stop - part.start for part in parts])
         type_ = genes[part.start].ret
         operator = random.choice([each for each in self._set.primitives[type_] if type_ in each.args])
@@ -164,19 +174,27 @@ class Breeder:
             return gp.Terminal(node.symbol.key, True, _type(node.symbol.type))
         return self._set.mapping[node.symbol.key]
 
-    def _genes(self, rule: Rule) -> Genes:
-        genes = [self._gene(node) for tree in rule.trees for node in tree.walk()]
-        return gp.PrimitiveTree([self._set.mapping["@rule"]] * self._several + genes)
+    def _genes(self, rule: Rule, site: int) -> Genes:
+        tree = rule.trees[site]
+        return gp.PrimitiveTree(
+            map(self._gene, (self._starts[site] if tree.symbol.kind == "original" else tree).walk())
+        )
 
-    def _rule(self, genes: list[Any]) -> Rule | None:
-        if len(genes) > 2 * self._max_size + len(self._grammar.originals):
+    def _rule(self, parent: Rule, site: int, genes: list[Any]) -> Rule | None:
+        """The parent with these genes in one decision."""
+        if len(genes) > 2 * self._max_size + 1:
             return None
-        remaining = iter(list(genes)[self._several :])
+        originals, trees = self._grammar.originals, list(parent.trees)
         try:
-            trees = tuple(self._node(remaining, original, True) for original in self._grammar.originals)
+            trees[site] = self._node(iter(genes), originals[site], True)
         except _MisplacedError:
             return None
-        rule = self._simplify(self._grammar.rule(trees))
+        trees = list(self._simplify(self._grammar.rule(tuple(trees))).trees)
+        if len(trees) > 1:
+            # Where a decision's own line is a single factor, a rule that keeps it need not say so.
+            pairs = zip(trees, self._starts, originals, strict=True)
+            trees = [Node(own) if tree == start and not tree.args else tree for tree, start, own in pairs]
+        rule = self._grammar.rule(tuple(trees))
         return rule if 0 < rule.size <= self._max_size else None
 
     def _node(self, remaining: Iterator[Any], original: Symbol, at_top: bool = False) -> Node:

@@ -60,9 +60,9 @@ def builtin_symbols(types: Mapping[str, bool]) -> Iterator[tuple[Builtin, Symbol
 
 def mix_symbols(types: Mapping[str, bool], draw: str) -> Iterable[tuple[Builtin, Symbol]]:
     """`mix(share, a, b)` for each type. `draw` is a template that reports the agent's own number."""
-    yield "mix", constant(SHARE, (0, 1))
+    yield "mix", constant(SHARE, (0.0, 1.0))
     for type_, commands in types.items():
-        yield "mix", _operator("mix", type_, (SHARE, type_, type_), _choice(f"(({draw}) < {{0}})", commands))
+        yield "mix", _operator("mix", type_, (SHARE, type_, type_), _choice(f"({draw} < {{0}})", commands))
 
 
 def with_own_draw(model: Model) -> Model:

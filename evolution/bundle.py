@@ -17,6 +17,7 @@ from pybridge.functions import split_reference
 from pybridge.studies import Simulation, StudyError
 
 _QUOTED = re.compile(r"""["']([^"'\n\0]{1,200})["']""")
+_WRITES = re.compile(r"file-(print|write|type|show|delete)|export-|to-file|:save|:store", re.IGNORECASE)
 _IMPORTED = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 
 
@@ -31,7 +32,7 @@ class StudyBundle:
     files: list[str]
     """Beside the model."""
     fingerprints: dict[str, str]
-    """Of what must not change. A file that the model only names is left out, as it may be its output."""
+    """Of what must not change. A file that code names and may write is left out."""
 
     def copy_to(self, folder: Path) -> None:
         for name in (self.settings["model"], *self.files):
@@ -56,10 +57,15 @@ def bundle_study(study: Study) -> StudyBundle:
         watched |= _matches(study.folder, pattern)
     if objective.observations:
         watched.add(_plain(study.folder / objective.observations))
-    if isinstance(objective.function, str):
-        watched |= _python_files(study.folder / split_reference(objective.function)[0])
     found = model_files(study)
-    paths = sorted({*watched, *(_plain(found.root / path) for path in found.data)} - {model_path})
+    named = {_plain(found.root / path) for path in found.data}
+    if not any(_WRITES.search(code) for code in (*model.sources.values(), study.setup, study.go)):
+        watched |= named
+    if isinstance(objective.function, str):
+        python = _python_files(study.folder / split_reference(objective.function)[0])
+        watched |= {path for path in python if path.suffix == ".py"}
+        named |= python
+    paths = sorted((watched | named) - {model_path})
     if sum(path.stat().st_size for path in paths) > MAX_BYTES:
         raise StudyError(f"The study's files exceed the limit of {MAX_BYTES // 10**9} GB.")
     root = Path(os.path.commonpath([path.parent for path in (model_path, *paths)]))
@@ -68,7 +74,8 @@ def bundle_study(study: Study) -> StudyBundle:
         return _plain(path).relative_to(root).as_posix()
 
     left_out: Any = {"folder": True, "model": True, "learning": True, "objective": {"function"}}
-    settings = study.model_dump(mode="json", exclude=left_out) | {"model": relative(model_path), "files": []}
+    settings = study.model_dump(mode="json", exclude=left_out)
+    settings.update(model=relative(model_path), files=[])
     fingerprints = {relative(path): _digest(path) for path in sorted(watched - {model_path})}
     fingerprints[relative(model_path)] = sha256(model.text.encode()).hexdigest()
     if objective.observations:

@@ -71,7 +71,7 @@ def evolve(
     baselines = [grammar.parse(text) for text in study.baselines]
     load_objective(study)
     tell = progress or (lambda _: None)
-    folder = Path(out).expanduser() if out is not None else folders.new_folder(study.name or "study")
+    folder = Path(out).expanduser() if out is not None else folders.new_folder(study.name)
     with folders.taken(folder) as store:
         info = store.info()
         if info:

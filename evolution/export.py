@@ -16,6 +16,8 @@ from pybridge.language.literals import to_netlogo
 from pybridge.language.model import Model
 from pybridge.studies import Simulation, StudyPath
 
+WIDTH = 90
+
 
 def export_rule(
     study: Study | StudyPath, rule: Rule | str, path: str | Path, score: Score | None = None
@@ -34,9 +36,9 @@ def export_rule(
         )
     if path.exists() and model.path.exists() and path.samefile(model.path):
         raise PybridgeError(f"{path} is the study's own model. Export to another file.")
-    values = {name: p.value for name, p in study.parameters.items() if p.value is not None}
+    values: dict[str, object] = {name: p.value for name, p in study.parameters.items() if p.value is not None}
     values |= study.cases[study.case_names()[0]].parameters if study.cases else {}
-    exported = _with_rule(model.inlined(), grammar, rule)
+    exported = _with_rule(model.inlined(), study, grammar, rule)
     exported = exported.with_values({name: value for name, value in values.items() if name in model.controls})
     others = {name: value for name, value in values.items() if name not in model.controls}
     exported = exported.with_info(f"{_info(study, rule, score, others)}\n{model.info}")
@@ -46,25 +48,43 @@ def export_rule(
     return path
 
 
-def _with_rule(model: Model, grammar: Grammar, rule: Rule) -> Model:
-    code = model.code
-    sites = read_annotations(grammar.model).sites
-    trees = {grammar.sites[name].place: tree for name, tree in rule.evolved()}
-    lines = code.split("\n")
-    # Pasting includes in keeps the decisions' order. From the bottom up, so that lines keep their numbers.
-    pairs = zip(sites, read_annotations(model).sites, strict=True)
-    for before, site in sorted(pairs, key=lambda pair: -pair[1].line):
-        if tree := trees.get(before.place):
-            line = lines[site.line - 1]
-            indent = line[: len(line) - len(line.lstrip())]
-            lines[site.line - 1] = textwrap.indent(_explained(tree, site.original), indent)
-    return model.with_code("\n".join(lines))
+def _with_rule(model: Model, study: Study, grammar: Grammar, rule: Rule) -> Model:
+    """Each evolved line stays one line, so that the exported model can be evolved again."""
+    lines = model.code.split("\n")
+    # Pasting includes in keeps the decisions' order.
+    moved = dict(zip(read_annotations(grammar.model).sites, read_annotations(model).sites, strict=True))
+    procedures = []
+    for name, tree in rule.evolved():
+        site, code = moved[grammar.sites[name]], tree.netlogo()
+        formula = textwrap.wrap(
+            f"Evolved rule: {tree}", WIDTH, subsequent_indent="  ", break_on_hyphens=False
+        )
+        comment = "".join(f"; {line}\n" for line in (*formula, f"It replaces: {site.original}"))
+        # Terms and the original line may use the local variables of the place where they stand.
+        stays = any(
+            n.symbol.kind == "original" or n.symbol.key in map(str.lower, study.grammar.terms)
+            for n in tree.walk()
+        )
+        if len(code) > WIDTH and not stays and grammar.reports(tree.symbol.type):
+            code = f"evolved-{name}"
+            while code in model.code.lower():
+                code += "-again"
+            procedures.append(f"\nto-report {code}\n  report {_laid_out(tree, '  ')}\nend")
+        line = lines[site.line - 1]
+        lines[site.line - 1] = textwrap.indent(comment + code, line[: len(line) - len(line.lstrip())])
+    return model.with_code("\n".join(lines + procedures))
 
 
-def _explained(tree: Node, original: str) -> str:
-    """The code stays on one line, so that the exported model can be evolved again."""
-    formula = textwrap.wrap(f"Evolved rule: {tree}", 90, subsequent_indent="  ", break_on_hyphens=False)
-    return "\n".join([*(f"; {line}" for line in (*formula, f"It replaces: {original}")), tree.netlogo()])
+def _laid_out(tree: Node, indent: str) -> str:
+    """Where a part is too long for a line, each of its arguments gets one."""
+    code = tree.netlogo()
+    if len(indent + code) <= WIDTH - 20 or not tree.args:
+        return code
+    inner = f"{indent}  "
+    arguments = [
+        each.label if each.value is not None else f"\n{inner}{_laid_out(each, inner)}" for each in tree.args
+    ]
+    return tree.symbol.template.format(*arguments).replace(" \n", "\n")
 
 
 def copy_data_files(study: Simulation, folder: Path) -> None:

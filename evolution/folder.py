@@ -1,6 +1,7 @@
 """A run's folder: taken by one search at a time, and resumed only by the study that began it."""
 
 import platform
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,14 +27,18 @@ _ELSEWHERE = "To start a new search, choose another folder."
 
 def new_folder(name: str) -> Path:
     """The first of runs/NAME-1, runs/NAME-2, ... that is free."""
-    for number in count(1):
-        folder = Path("runs", f"{name}-{number}")
-        try:
-            folder.mkdir(parents=True)
-        except FileExistsError:
-            continue
-        return folder
-    raise AssertionError
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-") or "study"
+    folders = (Path("runs", f"{stem}-{number}") for number in count(1))
+    return next(folder for folder in folders if _is_free(folder))
+
+
+def _is_free(folder: Path) -> bool:
+    """Making it claims it, also against a search that starts at the same moment."""
+    try:
+        folder.mkdir(parents=True)
+    except FileExistsError:
+        return False
+    return True
 
 
 @contextmanager

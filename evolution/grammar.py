@@ -29,6 +29,8 @@ class Grammar:
         annotations = read_annotations(self.model)
         self.sites = _chosen_sites(annotations.sites, settings.sites, self.model.path.name)
         """The evolved decisions, by name."""
+        self._effort = {name.lower(): effort for name, effort in study.search.effort.items()}
+        self.efforts = [self._effort.get(name, 1) for name in self.sites]
         self._commands = {"command"} | {f.return_type for f in annotations.factors if not f.reports}
         purity = Purity(self.model)
         own = [_procedure_symbol(factor, purity) for factor in annotations.factors]
@@ -45,6 +47,10 @@ class Grammar:
             self.model = builtins.with_own_draw(self.model)
 
     # Symbols
+
+    def reports(self, type_: str) -> bool:
+        """Whether nodes of this type are reporters, and not commands."""
+        return type_ not in self._commands
 
     def _code(self, template: str, type_: str) -> str:
         return template if type_ in self._commands or _NAME.fullmatch(template) else f"({template})"
@@ -81,12 +87,14 @@ class Grammar:
         ranges = {type_.lower(): (min(bounds), max(bounds)) for type_, bounds in settings.constants.items()}
         yield from ((None, builtins.constant(type_, bounds)) for type_, bounds in ranges.items())
         if NUMBER not in ranges:
-            yield "constants", builtins.constant(NUMBER, (-1, 1))
+            yield "constants", builtins.constant(NUMBER, (-1.0, 1.0))
         types = dict.fromkeys([NUMBER, *(symbol.type for symbol in (*self._own, *self.originals))])
         found = [*builtins.builtin_symbols({type_: type_ in self._commands for type_ in types})]
         if "mix" in self._groups or settings.mix_by is not None:
             roots = {symbol.type: symbol.type in self._commands for symbol in self.originals}
-            found += builtins.mix_symbols(roots, _literally(settings.mix_by or builtins.OWN_DRAW))
+            found += builtins.mix_symbols(
+                roots, self._code(_literally(settings.mix_by or builtins.OWN_DRAW), NUMBER)
+            )
         taken = {(symbol.name, symbol.type) for symbol in self._own} | {("constant", t) for t in ranges}
         yield from ((group, symbol) for group, symbol in found if (symbol.name, symbol.type) not in taken)
 
@@ -142,6 +150,8 @@ class Grammar:
     def problems(self) -> list[str]:
         """Why no search can run with this grammar. Empty if one can."""
         problems = []
+        for name in self._effort.keys() - self.sites.keys():
+            problems.append(f'search.effort: no decision "{name}" evolves. {suggestion(name, self.sites)}')
         produced = sorted({symbol.type for symbol in self._allowed})
         for name, site in self.sites.items():
             type_ = site.return_type

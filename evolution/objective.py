@@ -87,15 +87,7 @@ Scorer: TypeAlias = Callable[[Outcomes], Fit]
 def load_objective(study: Study) -> Scorer:
     """The study's objective as a vectorized function whose `value` is one finite number per replicate."""
     objective = study.objective
-    function: Callable[..., Any]
-    if objective.function is None:
-        from evolution.observations import observed_objective
-
-        function = observed_objective(study)
-    elif isinstance(objective.function, str):
-        function = import_function(study.folder, objective.function)
-    else:
-        function = objective.function
+    function = _function_of(study)
     vectorized = objective.vectorized or objective.function is None
 
     def score(outcomes: Outcomes) -> Fit:
@@ -117,6 +109,15 @@ def load_objective(study: Study) -> Scorer:
         return Fit(value, fit.parts, fit.series)
 
     return score
+
+
+def _function_of(study: Study) -> Callable[..., Any]:
+    function = study.objective.function
+    if function is None:
+        from evolution.observations import observed_objective
+
+        return observed_objective(study)
+    return import_function(study.folder, function) if isinstance(function, str) else function
 
 
 def _as_fit(result: Any) -> Fit:

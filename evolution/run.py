@@ -101,6 +101,11 @@ class Run:
     def baseline_scores(self) -> list[Score]:
         return [*filter(None, map(self._fresh.get, self.info.get("baselines", [])))]
 
+    def failures(self) -> dict[str, str]:
+        """The errors of finalists and baselines that failed on fresh seeds, and so are in no table."""
+        query = "SELECT rule, error FROM evaluations WHERE stream = ? AND stop = ? AND error IS NOT NULL"
+        return dict(self._select(query, Stream.FRESH, self.study.final_replicates))
+
     def front_scores(self) -> list[Score]:
         return front_of(self.scores(), self.sign)
 
@@ -192,7 +197,7 @@ class Run:
         """
         first = self.study.first_replicates
         groups: dict[object, int] = {}
-        rows = []
+        rows: list[tuple[Any, ...]] = []
         for run, generation, rule, size, _, blob, error in self._evaluated:
             values = fitnesses(blob)
             start = behaviour(values, first)

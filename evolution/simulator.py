@@ -1,9 +1,9 @@
 """Runs a study's replicates on a world. A run costs three calls of the engine, and one more for each tick."""
 
-import sys
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolution.draws import Draws
 from evolution.objective import Floats, Outcomes
@@ -17,6 +17,7 @@ from pybridge.recording import record
 from pybridge.studies import Case, Parameter, StudyError, suggestion
 from pybridge.world import World
 
+MAX_STEPS = 1_000_000
 _INPUT = "pybridge-values"
 _END = -1.2345678901e300
 """Follows each reporter's numbers in the one list that a measurement reports."""
@@ -26,6 +27,10 @@ class Simulator:
     def __init__(self, study: Study, world: World) -> None:
         self._study, self._world = study, world
         self.time_limit = study.time_limit
+        self._steps = MAX_STEPS if study.ticks is None else study.ticks
+        self._code = " ".join((*world.model.sources.values(), study.setup, study.go)).lower()
+        if study.ticks is None and "stop" not in self._code:
+            raise StudyError("The model never stops by itself, so give the study `ticks`.")
         self._cases = study.cases or dict.fromkeys(study.case_names(), Case())
         self._parameters = {name: self._filled(name, given) for name, given in study.parameters.items()}
         self._numeric = {name: p for name, p in self._parameters.items() if _is_number(p.value)}
@@ -49,7 +54,7 @@ class Simulator:
         return parameter.model_copy(update={"value": value, "jitter": jitter})
 
     def _values(self, case: Case) -> dict[str, object]:
-        return {name: parameter.value for name, parameter in self._parameters.items()} | case.parameters
+        return {**{name: parameter.value for name, parameter in self._parameters.items()}, **case.parameters}
 
     def _start_code(self, case: Case) -> str:
         """Undoes all that an earlier run did, then sets the parameters, seeds and sets up."""
@@ -58,9 +63,8 @@ class Simulator:
         for index, name in enumerate(self._numeric, 1):
             if name not in case.parameters:
                 values[name] = f"item {index} {_INPUT}"
-        used = " ".join((*model.sources.values(), self._study.setup, self._study.go)).lower()
-        code = "file-close-all clear-all " if "file-open" in used else "clear-all "
-        if "resize-world" in used:
+        code = "file-close-all clear-all " if "file-open" in self._code else "clear-all "
+        if "resize-world" in self._code:
             view = model.view
             code += f"resize-world {view.min_pxcor} {view.max_pxcor} {view.min_pycor} {view.max_pycor} "
         code += "".join(f"set {variable_name(name)} {value} " for name, value in values.items())
@@ -107,14 +111,18 @@ class Simulator:
             ]
         return self._unpack(case, runs)
 
-    def _steps(self) -> int:
-        return sys.maxsize - 1 if self._study.ticks is None else self._study.ticks
+    def _check_stopped(self, steps: int) -> None:
+        if self._study.ticks is None and steps >= MAX_STEPS:
+            raise RunError(
+                f"`go` has not stopped after {MAX_STEPS:,} steps. For more, give the study `ticks`."
+            )
 
     def _run_to_end(self) -> list[Floats]:
         engine, go = self._world.engine, self._study.go
-        steps, most = 0, self._steps()
-        while steps < most and not engine.command(go):
+        steps = 0
+        while steps < self._steps and not engine.command(go):
             steps += 1
+        self._check_stopped(steps)
         if not self._clock:
             try:
                 engine.report("ticks")
@@ -131,12 +139,13 @@ class Simulator:
     def _run_by_tick(self) -> list[Floats]:
         rows = []
         for tick, numbers in record(
-            self._world.engine, self._study.go, self._steps(), [f"(sentence {self._measures})"]
+            self._world.engine, self._study.go, self._steps, [f"(sentence {self._measures})"]
         ):
             assert isinstance(numbers, list)
             if not {*map(type, numbers)} <= {float, bool}:
                 self._check_reporters()
             rows.append(np.array([tick, *numbers], dtype=np.float64))
+        self._check_stopped(len(rows) - 1)
         return rows
 
     def _check_reporters(self) -> None:
@@ -216,7 +225,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def _spread(items: Floats, present: "np.typing.NDArray[np.bool_]") -> Floats:
+def _spread(items: Floats, present: NDArray[np.bool_]) -> Floats:
     spread = np.full(present.shape + items.shape[1:], np.nan)
     spread[present] = items
     return spread

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from evolution.jobs import Job, Result
+from evolution.objective import Floats
 from pybridge.errors import PybridgeError
 
 FORMAT = 1
@@ -43,7 +44,7 @@ def _key(job: Job) -> tuple[object, ...]:
     return int(job.draws.stream), job.draws.run, job.rule, job.start, job.stop, job.draws.block
 
 
-def fitnesses(blob: bytes) -> "np.typing.NDArray[np.float64]":
+def fitnesses(blob: bytes) -> Floats:
     return np.frombuffer(blob, dtype="<f8")
 
 

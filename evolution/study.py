@@ -80,21 +80,23 @@ class GrammarSettings(Settings):
 class SearchSettings(Settings):
     """The genetic program. The search ends at the first budget reached: generations, rules or minutes."""
 
-    population: int = Field(100, ge=2, le=100_000)
-    generations: int | None = Field(None, ge=0)
-    rules: int | None = Field(None, ge=1)
-    minutes: float | None = Field(None, gt=0)
-    runs: int = Field(1, ge=1, le=1000)
-    elites: int = Field(5, ge=1)
-    tournament: int = Field(4, ge=1)
-    crossover: float = Field(0.3, ge=0, le=1)
-    max_size: int = Field(25, ge=1, le=MAX_RULE_SIZE)
-    replicates: int | None = Field(None, ge=1)
+    population: int = Field(default=100, ge=2, le=100_000)
+    generations: int | None = Field(default=None, ge=0)
+    rules: int | None = Field(default=None, ge=1)
+    minutes: float | None = Field(default=None, gt=0)
+    runs: int = Field(default=1, ge=1, le=1000)
+    elites: int = Field(default=5, ge=1)
+    tournament: int = Field(default=4, ge=1)
+    crossover: float = Field(default=0.3, ge=0, le=1)
+    effort: dict[str, Annotated[int, Field(ge=1, le=100)]] = Field(default_factory=dict)
+    """How often each decision is the one that is varied, relative to the others."""
+    max_size: int = Field(default=25, ge=1, le=MAX_RULE_SIZE)
+    replicates: int | None = Field(default=None, ge=1)
     """The most that a rule gets during the search. None takes the study's."""
     racing: bool = True
-    first_replicates: int | None = Field(None, ge=1)
-    finalists: int = Field(10, ge=1)
-    final_replicates: int | None = Field(None, ge=2)
+    first_replicates: int | None = Field(default=None, ge=1)
+    finalists: int = Field(default=10, ge=1)
+    final_replicates: int | None = Field(default=None, ge=2)
     strategy: Literal["evolution", "random"] = "evolution"
 
     @property
@@ -115,10 +117,10 @@ class Study(Simulation):
     """Everything that a study.toml says. In Python, `objective` may be a function, with `goal` beside it."""
 
     objective: Objective
-    replicates: int = Field(10, ge=1, le=1_000_000)
-    time_limit: float | None = Field(None, gt=0)
+    replicates: int = Field(default=10, ge=1, le=1_000_000)
+    time_limit: float | None = Field(default=None, gt=0)
     """Seconds for one run of the model."""
-    baselines: list[str] = Field(["original"])
+    baselines: list[str] = Field(default=["original"])
     grammar: GrammarSettings = Field(default_factory=GrammarSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
 

@@ -62,7 +62,8 @@ class Settings(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
-        return type(self)(**{name: value for name, value in self if name in self.model_fields_set} | changes)
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return type(self)(**fields | (self.model_extra or {}) | changes)
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
@@ -75,7 +76,7 @@ class Parameter(Settings):
     """A model variable that is set before `setup`. Without a value, its widget's value is used."""
 
     value: JsonValue = None
-    jitter: float | None = Field(None, ge=0, le=1)
+    jitter: float | None = Field(default=None, ge=0, le=1)
     """Replaces the study's jitter for this parameter."""
     min: float | None = None
     max: float | None = None
@@ -138,11 +139,11 @@ class Simulation(Settings):
     files: list[str] = []
     setup: Code = "setup"
     go: Code = "go"
-    ticks: int | None = Field(None, ge=0)
+    ticks: int | None = Field(default=None, ge=0)
     """How often `go` runs at most. None runs it until it stops."""
     reporters: Annotated[dict[str, str], BeforeValidator(by_name)] = {}
     measure: Literal["ticks", "end"] = "ticks"
-    jitter: float = Field(0, ge=0, le=1)
+    jitter: float = Field(default=0, ge=0, le=1)
     parameters: Annotated[
         dict[str, Annotated[Parameter, BeforeValidator(_parameter)]], BeforeValidator(_lower_keys)
     ] = {}

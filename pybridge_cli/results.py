@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pybridge_cli.options import note
+
 if TYPE_CHECKING:
     from evolution import Run, Score
     from evolution.scores import Estimate
@@ -42,6 +44,8 @@ def estimate(value: Estimate) -> str:
 
 def print_scores(run: Run, scores: list[Score], as_json: bool) -> None:
     """The rules, and in a table the baselines below them."""
+    for rule, error in run.failures().items():
+        note(f"Left out, because it failed on fresh seeds: {rule}\n  {error}")
     if as_json:
         print(json.dumps([score.summary() for score in scores]))
         return

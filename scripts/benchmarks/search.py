@@ -84,7 +84,7 @@ def strategies(seeds: Iterable[int] = SEEDS, rules: int = 1000) -> Figures:
 
 
 def emd_seconds(authors: Path, rules: int = 6) -> float:
-    """The median CPU time of EMD's way: a new workspace for each rule, and 1,600 games of the authors' model."""
+    """The median CPU time of EMD's way: a new workspace for a rule, and 1,600 games of the authors' model."""
     study = evolution.Study(model=authors / "main.nlogo", reporters=["fit"], objective=len, goal="maximize")
     seconds = []
     for rule in evolution.random_rules(evolution.Grammar(study), rules + 1):

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evolution import Grammar, load_study, random_rules
+from evolution.breeding import Breeder, seeded
 from evolution.rules import RuleError
 from evolution.simplify import Simplifier
+from evolution.study import USUAL_BUILTINS
 from pybridge.studies import StudyError
 
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
@@ -89,6 +91,25 @@ def test_random_rules_read_back_in_every_form(name):
         assert grammar.parse(str(rule)) == grammar.parse(rule.emd()) == rule
         assert grammar.decode(grammar.encode(rule)) == rule
         assert 0 < rule.size <= 25
+
+
+@pytest.mark.parametrize("builtins", [["arithmetic", "mix"], [*USUAL_BUILTINS, "mix", "original"]])
+def test_offspring_are_well_typed_and_within_the_limits(builtins):
+    study = load_study("irrigation-extended")
+    grammar = Grammar(study.replace(grammar=study.grammar.replace(builtins=builtins)))
+    breeder, rules = Breeder(grammar, 20), random_rules(grammar, 20, max_size=20)
+    with seeded("test"):
+        for _ in range(150):
+            mother, father = random.sample(rules, 2)
+            rules += filter(
+                None, [breeder.cross(mother, father), breeder.mutate(mother), breeder.tune(father)]
+            )
+    assert len(set(rules)) > 150
+    for rule in set(rules):
+        assert rule.size <= 20 and grammar.parse(str(rule)) == rule
+        nodes = [node for _, tree in rule.evolved() for node in tree.walk()]
+        assert {node.symbol for node in nodes} <= set(grammar.searched)
+        assert all(0 <= node.value <= 1 for node in nodes if node.symbol.type == "share")
 
 
 def test_breeding_leaves_pythons_generator_alone(irrigation):

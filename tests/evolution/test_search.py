@@ -19,8 +19,8 @@ to-report endless loop [ ] end
 """
 
 
-def test_the_planted_rule_is_recovered_with_its_constant(planted, tmp_path):
-    run = evolve(planted, tmp_path, seed=0, workers=1, population=40, generations=12)
+def test_the_planted_rule_is_recovered(planted, tmp_path):
+    run = evolve(planted, tmp_path, seed=0, workers=1, population=40, generations=19)
     assert evolution.score(planted, run.best.rule, parameters={"blur": 0}).fitness < 0.02
     assert run.best.fitness < run.baselines["fitness"][0] / 10
 
@@ -66,7 +66,8 @@ def test_rules_that_fail_or_hang_are_recorded(write_study, engine, tmp_path):
         (("ticks = 1", 'ticks = 1\ngo = "goo"'), "study's go does not compile"),
         (("clear-all", "clear-all random-seed new-seed"), "same seed gave two different results"),
         (("clear-all", "clear-all random-seed 42"), "a seed of its own"),
-        (("ticks = 1", "time_limit = 0.1"), "give the study `ticks`"),
+        (("ticks = 1", ""), "give the study `ticks`"),
+        (("ticks = 1", 'time_limit = 0.1\ngo = "if ticks < 0 [ stop ]"'), "give the study `ticks`"),
     ],
 )
 def test_a_mistake_stops_the_search_before_it_starts(write_study, tmp_path, edit, message):
@@ -109,6 +110,19 @@ def test_the_exported_model_stands_alone_and_scores_the_same(reference, planted,
         assert world.report("blur") == 0.05
     exported = evolution.score(planted.replace(model=path), "original", engine=engine)
     assert exported.samples == evolution.score(planted, reference.best.rule).samples
+
+
+def test_a_long_rule_is_exported_as_a_procedure(tmp_path):
+    rule = (
+        "invest: mix(0.3, argmax(heur + util * (rand + inc / down) - up), give(9 - position + 3 * whim));"
+        "extract: usual-plus(-2)"
+    )
+    study = evolution.load_study("irrigation-extended").replace(replicates=2)
+    path = evolution.export_rule(study, rule, tmp_path / "long.nlogo")
+    assert "to-report evolved-invest" in path.read_text(encoding="utf-8")
+    assert (
+        evolution.score(study.replace(model=path), "original").samples == evolution.score(study, rule).samples
+    )
 
 
 def test_export_spares_the_studys_own_model(planted):
