@@ -54,25 +54,32 @@ def open_gui(model: str | PathLike[str], *, netlogo_home: str | PathLike[str] | 
 def _start(
     model: Model, engine: str, home: str | PathLike[str] | None, gui: bool, dialect: int | None
 ) -> tuple[Engine, str]:
-    reason = "the GUI was asked for" if gui else "it was asked for"
-    refusal = None
-    if engine != "netlogo" and not gui:
-        from pybridge.engines.native import NativeEngine
+    def netlogo() -> Engine:
+        from pybridge.engines.netlogo import NetLogoEngine
 
-        try:
-            return NativeEngine(
-                model, dialect=dialect
-            ), "it accepts the model" if engine == "auto" else reason
-        except UnsupportedError as error:
-            if engine == "native":
-                raise
-            reason = refusal = f"the native engine refuses the model: {error}"
+        return NetLogoEngine(model, home=home, gui=gui, dialect=dialect)
 
-    from pybridge.engines.netlogo import NetLogoEngine
+    if gui or engine == "netlogo":
+        return netlogo(), "the GUI was asked for" if gui else "it was asked for"
 
+    from pybridge.engines.native import NativeEngine, foreseen_refusal
+
+    if engine == "native":
+        return NativeEngine(model, dialect=dialect), "it was asked for"
     try:
-        return NetLogoEngine(model, home=home, gui=gui, dialect=dialect), reason
-    except InstallationError as error:
-        if refusal is None:
-            raise
-        raise InstallationError(f"NetLogo is needed, because {refusal}\n{error}") from None
+        native = NativeEngine(model, dialect=dialect)
+    except UnsupportedError as refusal:
+        reason = f"the native engine refuses the model: {refusal}"
+        try:
+            return netlogo(), reason
+        except InstallationError as error:
+            raise InstallationError(f"NetLogo is needed, because {reason}\n{error}") from None
+    foreseen = foreseen_refusal(native.program)
+    if foreseen is None:
+        return native, "it accepts the model"
+    try:
+        real = netlogo()
+    except InstallationError:
+        return native, f"NetLogo cannot be started, though a run may stop at this: {foreseen}"
+    native.close()
+    return real, f"a run may reach something that the native engine refuses: {foreseen}"

@@ -120,8 +120,10 @@ class Machine:
     def _checked(self, result: int) -> int:
         if result != records.FAILED:
             return result
-        error = UnsupportedError if self.control.failure == control.UNSUPPORTED else RunError
-        raise error(self.control.message, self.sites.place(self.control.site))
+        message, place = self.control.message, self.sites.place(self.control.site)
+        if self.control.failure == control.UNSUPPORTED:
+            raise UnsupportedError(f"{message} Use the netlogo engine.", place)
+        raise RunError(message, place)
 
     def _serve(self) -> None:
         # Going through the view's fields would cost more than most requests do.

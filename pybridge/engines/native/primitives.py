@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias
 
 from pybridge.engines.native.kernel.api import F, trait
+from pybridge.errors import Place, UnsupportedError
 
 # A variable given as an input, as to `diffuse`: its position in the agent's record, in words.
 Slot: TypeAlias = Annotated[int, "i64"]
@@ -29,3 +30,12 @@ def primitive(*names: str, order: tuple[int, ...] = ()) -> Callable[[F], F]:
         return trait("order", order)(function) if order else function
 
     return register
+
+
+def refused_when_reached(function: F) -> F:
+    """The primitive only refuses. A model that has it still loads, since most runs never get to it."""
+    return trait("refused when reached")(function)
+
+
+def refusal(name: str, place: Place | None = None) -> UnsupportedError:
+    return UnsupportedError(f"The native engine does not support {name.lower()}.", place)

@@ -8,8 +8,7 @@ from typing import Any
 from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.kernel.types import ANY, Expanded, Tags, Type, tags_of
-from pybridge.engines.native.primitives import CONTEXT_INPUTS, PRIMITIVES
-from pybridge.errors import UnsupportedError
+from pybridge.engines.native.primitives import CONTEXT_INPUTS, PRIMITIVES, refusal
 from pybridge.language.tree import (
     Block,
     Call,
@@ -62,8 +61,7 @@ def implementation(call: Call) -> tuple[Callable[..., Any], list[Type]]:
     """The runtime's function for a primitive, and the type that it wants for each of the call's inputs."""
     found = _implementation(call.name, len(call.args))
     if found is None:
-        name = call.display.lower() or call.name
-        raise UnsupportedError(f"The native engine does not support {name}.", call.place)
+        raise refusal(call.display or call.name, call.place)
     return found
 
 

@@ -11,10 +11,10 @@ from typing import Any, TextIO, cast
 
 from pybridge.engines.native.host.base import Host, host
 from pybridge.engines.native.memory import View
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import primitive, refusal, refused_when_reached
 from pybridge.engines.native.runtime.drafts import Draft
 from pybridge.engines.native.runtime.records import List
-from pybridge.errors import CompileError, RunError, UnsupportedError
+from pybridge.errors import CompileError, RunError
 from pybridge.language.literals import read_literal
 from pybridge.language.tokens import Kind, tokenize
 
@@ -176,6 +176,7 @@ def read_word(engine: Host, word: str) -> List | str:
 
 @primitive("export-all-plots", "export-interface", "export-output", "export-plot", "export-view")
 @primitive("export-world", "import-pcolors", "import-pcolors-rgb", "import-world")
+@refused_when_reached
 @host
 def refuse(engine: Host, *names: str) -> None:
-    raise UnsupportedError(f"The native engine does not support {engine.primitive_name.lower()}.")
+    raise refusal(engine.primitive_name)

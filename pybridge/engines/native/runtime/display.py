@@ -1,7 +1,7 @@
 """Primitives of the view, the mouse and dialogs, which act as they do in NetLogo without its window."""
 
 from pybridge.engines.native.kernel.api import inline
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import primitive, refused_when_reached
 from pybridge.engines.native.runtime.complaints import NAME
 from pybridge.engines.native.runtime.control import unsupported
 from pybridge.engines.native.runtime.records import Agent, Turtle, Value
@@ -34,6 +34,7 @@ def ignore_message(message: Value) -> None:
 
 
 @primitive("user-input", "user-one-of", "user-yes-or-no?", "user-directory", "user-file", "user-new-file")
+@refused_when_reached
 @inline
 def ask_the_user(*inputs: Value) -> Value:
     return refuse_dialog()

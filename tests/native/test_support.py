@@ -1,0 +1,46 @@
+import pytest
+
+import pybridge
+from scripts import list_primitives
+
+EXPORTS = 'to save\nexport-world "world.csv" end to setup clear-all end to go if false [ {} ] end'
+
+
+def test_the_manual_lists_what_the_code_supports():
+    assert list_primitives.PAGE.read_text(encoding="utf-8") == list_primitives.page()
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("to go\nask-concurrent turtles [ ] end", "ask-concurrent"),
+        ("to go\nhubnet-reset end", "hubnet-reset"),
+        ("\nextensions [ matrix ]", "matrix"),
+    ],
+)
+def test_a_refusal_at_load_has_the_name_file_and_line(load_code, code, name):
+    with pytest.raises(pybridge.UnsupportedError, match=rf"(?i){name}.*model.nlogo, line 2"):
+        load_code(code, "native")
+
+
+def test_carefully_cannot_hide_a_refusal(load_code):
+    world = load_code(EXPORTS.format(""), "auto")
+    assert world.engine.name == "native"
+    with pytest.raises(pybridge.UnsupportedError, match=r"export-world.*model.nlogo, line 2"):
+        world.command("carefully [ save ] [ ]")
+
+
+def test_auto_takes_netlogo_if_a_run_may_reach_a_refusal(load_code, netlogo):
+    world = load_code(EXPORTS.format("save"), "auto")
+    assert world.engine.name == "netlogo"
+    assert "export-world" in world.engine_reason
+
+
+def test_without_netlogo_auto_still_runs_what_it_can(load_code, monkeypatch, tmp_path):
+    def missing(*_, **__):
+        raise pybridge.InstallationError("There is no NetLogo.")
+
+    monkeypatch.setattr("pybridge.engines.netlogo.NetLogoEngine", missing)
+    world = load_code(EXPORTS.format("save"), "auto")
+    assert (world.engine.name, world.command("go")) == ("native", False)
+    assert "export-world" in world.engine_reason
