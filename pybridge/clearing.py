@@ -18,6 +18,7 @@ class Clearing:
         lasting = {
             "__change-topology": f"{to_netlogo(view.wrap_x)} {to_netlogo(view.wrap_y)}",
             "set-patch-size": to_netlogo(view.patch_size),
+            "set-current-directory": to_netlogo(str(model.path.parent)),
         }
         commands = [f"{name} {inputs}" for name, inputs in lasting.items() if _uses(model, code, name)]
         commands += [f'set-default-shape {breed} "default"' for breed in _reshaped_breeds(model, code)]

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from platformdirs import user_cache_path
-
 import pybridge
+from pybridge.engines.native.cache import cache_folder
 from pybridge.engines.netlogo.installation import (
     HOW_TO_INSTALL,
     Installation,
@@ -74,7 +73,7 @@ def _libraries() -> Finding:
 
 
 def _cache() -> Finding:
-    folder = user_cache_path("pybridge", appauthor=False)
+    folder = cache_folder()
     sizes = [file.stat().st_size for file in folder.rglob("*") if file.is_file()]
     if not sizes:
         return Finding(

@@ -14,6 +14,7 @@ from pybridge.errors import PybridgeError
 from pybridge.language.annotations import read_annotations
 from pybridge.parameters import Parameters
 from pybridge.recording import TICK, column_names, record, to_frame
+from pybridge.rules import procedures_with
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from pybridge.engines.base import Engine
-    from pybridge.language.annotations import Annotations
+    from pybridge.language.annotations import Annotations, Site
     from pybridge.language.model import Model
     from pybridge.learning.injection import Decisions, Policy
     from pybridge.values import Value
@@ -42,6 +43,7 @@ class World:
         self.engine_reason = engine_reason
         """Why this engine runs the model, as a clause that follows "because"."""
         self._parameters = Parameters(model, engine)
+        self._rules: dict[Site, str] = {}
         self._globals_unchecked = False
 
     def __repr__(self) -> str:
@@ -111,7 +113,11 @@ class World:
                 f"{self.model.path.name} has {len(sites)} lines marked with @EMD @EvolveNextLine, "
                 f"so there is no rule number {site} to replace."
             )
-        self.engine.redefine(sites[site].procedure_source(code), sites[site].first_line)
+        chosen = sites[site]
+        beside = {other: rule for other, rule in self._rules.items() if other.procedure == chosen.procedure}
+        (source,) = procedures_with(beside | {chosen: code}).values()
+        self.engine.redefine(source, chosen.first_line)
+        self._rules[chosen] = code
 
     def reset(self) -> None:
         """Make the world as it was when the file was loaded, parameters included. Rules stay."""

@@ -119,6 +119,15 @@ def test_each_run_starts_alike(load_code, engine):
     assert run()[0] == [20, 10]
 
 
+def test_each_run_starts_in_the_models_folder(save_model, engine, tmp_path):
+    path = save_model('to setup end to go set-current-directory "elsewhere" end')
+    (tmp_path / "elsewhere").mkdir()
+    with pybridge.load(path, engine) as world:
+        for _ in range(2):
+            found = world.run(ticks=1, reporters='file-exists? "model.nlogo"').iloc[:, 1]
+            assert found.tolist() == [True, False]
+
+
 def test_setting_a_global_that_setup_clears_is_an_error(load_code, engine):
     world = load_code(WALK, engine)
     for start in (world.run, world.setup, lambda: world.command("random-seed 1 setup")):

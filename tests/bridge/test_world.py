@@ -147,6 +147,14 @@ def test_a_rule_runs_as_if_it_were_in_the_file(world, load_code, engine, rule):
     assert world.engine.random_state() == written.engine.random_state()
 
 
+def test_two_rules_in_one_procedure_keep_each_other(load_code, engine):
+    mark = "; @EMD @EvolveNextLine @return-type=number"
+    world = load_code(f"to-report pair report (list\n{mark}\n1\n{mark}\n2\n) end", engine)
+    world.set_rule("(10 + 1)")
+    world.set_rule("(20 + 2)", site=1)
+    assert world.report("pair") == [11, 22]
+
+
 def test_a_bad_rule_is_located_and_leaves_the_last_one_in_place(world):
     world.set_rule("report base / store")
     with pytest.raises(CompileError) as mistake:
