@@ -6,6 +6,7 @@ They report a table with a row for each decision: the columns below, and then th
 import re
 
 from pybridge.language.literals import to_netlogo
+from pybridge.language.tokens import tokenize
 from pybridge.learning.injection import AGENT_NUMBERED, NUMBER_OF_SELF
 from pybridge.learning.study import LearningStudy
 
@@ -29,7 +30,12 @@ def procedures(study: LearningStudy) -> str:
 
     places = [f"item {i} pybridge-situation" for i in range(len(study.senses))]
     padding = " 0" * (2 + len(study.senses))
+    # A model that seeds itself would otherwise be dealt the same "random" actions in every episode.
+    sources = (*study.netlogo_model.sources.values(), study.setup, study.go)
+    reseeds = any(token.name == "random-seed" for source in sources for token in tokenize(source))
     parts = {
+        "KEEP_SEED": "let pybridge-next random 2147483647" if reseeds else "",
+        "RESEED": "random-seed pybridge-next" if reseeds else "",
         "SETUP": code("setup", study.setup),
         "GO": code("go", study.go),
         "AGENTS": code("agents", f"sort ({study.agents})"),
@@ -60,8 +66,10 @@ def procedures(study: LearningStudy) -> str:
 
 
 _TEMPLATE = f"""
-to $setup <SETUP> end
-to $go <GO> end
+to $own-setup <SETUP> end
+to $own-go <GO> end
+to $setup <KEEP_SEED> $own-setup <RESEED> end
+to $go <KEEP_SEED> $own-go <RESEED> end
 to-report $agents report <AGENTS> end
 to-report $payoff report <PAYOFF> end
 to-report $payoff-range report (list <LOW> <HIGH>) end
@@ -96,7 +104,9 @@ to-report $play [ $t $deciders $seen $choices $timed? ]
   let $now ifelse-value $timed? [ $clock ] [ 0 ]
   $act $deciders $choices
   let $rows $record $t $deciders $seen $choices
-  report ifelse-value $timed? and $clock = $now [ $end ] [ $rows ]
+  if not $timed? or $clock != $now [ report $rows ]
+  ; The model has stopped. If deaths stopped it, the tick did happen.
+  report ifelse-value member? {DEAD} map [ $r -> item {STATE} $r ] $rows [ sentence $rows $end ] [ $end ]
 end
 
 to-report $wander [ $limit $timed? $varied? ]

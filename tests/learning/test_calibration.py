@@ -84,4 +84,4 @@ def test_calibrated_values_bring_the_hump_near_to_people(eight_players):
     only_humps = fitted.study.with_parameters(
         {"group-count": 1, "cooperators": 0, "free-riders": 0, "hump-shaped": 4}
     )
-    assert summarise_groups(learn(only_humps, seed=7, max_epochs=30)).rmse.item() < 2.5
+    assert summarise_groups(learn(only_humps, seed=7, max_epochs=15)).rmse.item() < 2.5

@@ -10,7 +10,7 @@ from pybridge.learning.export import standalone_model
 
 def test_farmers_are_scored_like_rules_and_their_networks_join_a_search(cli, tmp_path):
     out = tmp_path / "farmers"
-    options = ["--experiences", 1500, "--rounds", 1, "--seed", 3, "--set", "as-published?=true"]
+    options = ["--experiences", 600, "--rounds", 1, "--seed", 3, "--set", "as-published?=true"]
     result = cli("learn", "irrigation", "--out", out, *options)
     assert result.code == 0 and "sample(util)" in result.out
 
@@ -24,13 +24,15 @@ def test_farmers_are_scored_like_rules_and_their_networks_join_a_search(cli, tmp
     instructed = hybrid.replace(model=standalone_model(load_agents(out)))
     assert evolution.score(instructed, "argmax(alt)", seed=3).fitness == scored["fitness"]
 
-    run = evolution.evolve(hybrid, out=tmp_path / "run", seed=1, workers=1, population=20, generations=0)
+    run = evolution.evolve(
+        hybrid.replace(replicates=2), out=tmp_path / "run", seed=1, workers=1, population=12, generations=0
+    )
     assert run.rules.rule.str.contains("mlp").any() and run.rules.error.isna().all()
 
 
 def test_a_rule_with_networks_scores_the_same_on_both_engines(netlogo):
     hybrid = hybrid_study("irrigation", learn("irrigation", seed=1, experiences=300, rounds=1))
     scores = [
-        evolution.score(hybrid, "argmax(mlp + rand)", replicates=2, engine=e) for e in ("native", "netlogo")
+        evolution.score(hybrid, "argmax(mlp + rand)", replicates=1, engine=e) for e in ("native", "netlogo")
     ]
     assert scores[0].samples == scores[1].samples

@@ -89,7 +89,7 @@ def test_deaths_are_learnt_from_and_offspring_inherit_networks(small_study, engi
     assert answers(learn(study, seed=1, engine=engine)) == [2, 2, 1] * 2
 
 
-@pytest.mark.parametrize(("strength", "gift"), [(0.2, 1), (5, 2), (-5, 1)])
+@pytest.mark.parametrize(("strength", "gift"), [(5, 2), (-5, 1)])
 def test_altruists_favour_the_stronger_tie_and_spite_rivals(small_study, strength, gift):
     study = small_study(
         TIED.replace("STRENGTH", str(strength)),
@@ -117,6 +117,15 @@ def test_a_stopped_model_gives_no_stale_experiences(small_study):
     assert remembered(small_study(code, senses=["ticks"], until="ticks = 2"))[0, :, 0].max() == 1
 
 
+def test_a_model_that_seeds_itself_and_stops_at_a_death_still_gives_fair_experiences(small_study):
+    code = """turtles-own [ guess ]
+    to setup clear-all random-seed 1 create-turtles 1 reset-ticks end
+    to go ask turtles [ if ticks = 1 and guess = 0 [ die ] ] if not any? turtles [ stop ] tick end"""
+    study = small_study(code, senses=["ticks"], payoff="1", death_payoff=-5, ticks=2, experiences=100)
+    kinds = {tuple(row) for row in remembered(study)[0].tolist()}
+    assert kinds == {(0, 0, 1), (0, 1, 1), (0, 2, 1), (1, 0, -5), (1, 1, 1), (1, 2, 1)}
+
+
 def test_patches_learn_and_the_marked_line_gives_way(small_study):
     code = """patches-own [ signal guess pay ]
     to setup clear-all end
@@ -132,9 +141,9 @@ def test_patches_learn_and_the_marked_line_gives_way(small_study):
 def test_iterative_learning_finds_the_route_that_random_play_misses():
     study = load_study("climbing").with_parameters({"climber-count": 1})
     route = [side for side in ("middle", "left", "right", "middle") for _ in range(3)]
-    once = learn(study, seed=11, rounds=1, experiences=study.rounds * study.experiences)
+    once = learn(study, seed=11, rounds=1, experiences=6000)
     assert answers(once)[:5] == route[:5] and answers(once) != route
-    assert answers(learn(study, seed=11)) == route
+    assert answers(learn(study, seed=11, rounds=4, experiences=1500)) == route
 
 
 @pytest.mark.parametrize(

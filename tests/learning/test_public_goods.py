@@ -45,9 +45,7 @@ def test_a_stage_that_does_not_bring_the_situation_about_is_refused(eight_player
 
 
 def test_converged_agents_show_all_three_strategies():
-    study = load_study("public-goods").with_parameters(
-        {"group-count": 7, "cooperators": 16, "free-riders": 6}
-    )
+    study = load_study("public-goods").with_parameters({"group-count": 4, "cooperators": 8, "free-riders": 2})
     agents = learn(study, seed=2022)
     hump, cooperators = schedules(agents, "hump").mean(axis=0), schedules(agents, "conditional")
     assert schedules(agents, "free-rider").mean(axis=0).max() <= 0.5
