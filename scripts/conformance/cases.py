@@ -25,7 +25,6 @@ from pybridge.language.parser import parse_program
 from pybridge.language.tree import Program
 from pybridge.world_state import digest, read_state
 from scripts.conformance.isolation import Worker
-from scripts.conformance.language_tests import wording
 
 FOLDER = Path(__file__).parents[2] / "tests" / "agreement"
 WRAPS = {"torus": (True, True), "box": (False, False), "wrap-x": (True, False), "wrap-y": (False, True)}
@@ -85,7 +84,7 @@ def answer(world: pybridge.World, line: str) -> str:
             else:
                 result = repr(_without_minus_zero(world.report(line)))
     except (CompileError, RunError) as error:
-        result = wording(error)
+        result = f"{'COMPILER ' * isinstance(error, CompileError)}ERROR {error.message}"
     except UnsupportedError as error:
         result = f"UNSUPPORTED {error.message}"
     printed = world.take_output().replace("\r\n", "\n")

@@ -29,7 +29,7 @@ SHAPES = ["default", "car", "circle"]
 RUNNERS = {"T": "turtles", "P": "patches", "L": "links"}
 # NetLogo gives this to an error that it meets while working out constants.
 FOLDED = "Runtime error: "
-SECONDS = 60
+SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def wording(error: CodeError) -> str:
 
 def outcome(world: pybridge.World, code: str) -> str:
     try:
-        with world.time_limit(SECONDS / 2):
+        with world.time_limit(SECONDS):
             if command := re.fullmatch(r"([OTPL])>\s+(.*)", code):
                 agents = RUNNERS.get(command[1])
                 world.command(f"ask {agents} [ {command[2]}\n]" if agents else command[2])

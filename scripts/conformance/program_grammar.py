@@ -12,13 +12,14 @@ from itertools import count
 DECLARATIONS = """globals [g h xs anything]
 breed [wolves wolf]
 directed-link-breed [roads road]
+undirected-link-breed [pals pal]
 turtles-own [energy]
 wolves-own [fat]
 patches-own [food]
 links-own [weight]"""
 START = (
     "set xs [3 1 2] crt 4 [ setxy random-xcor random-ycor set energy random 4 ] create-wolves 3 [ fd 1 ] "
-    "ask n-of 3 turtles [ create-link-with one-of other turtles ] ask wolf 4 [ create-roads-to other wolves ] "
+    "ask n-of 3 turtles [ create-pal-with one-of other turtles ] ask wolf 4 [ create-roads-to other wolves ] "
     "ask patches [ set food random 3 ] reset-ticks"
 )
 
@@ -100,7 +101,7 @@ FORMS = {
         P: if count turtles < 30 [ sprout-wolves 1 ]; T: set energy {num}; T: rt {num}
         T: set heading {num}; T: fd 3 * sin {num}; T: bk {small}; T: jump {small}
         T: setxy sin {num} cos {num}; T: face {turtle}; T: move-to {patch}; T: set breed wolves
-        T: set color {num}; T: uphill food; T: downhill4 food; T: create-links-with other {turtles}
+        T: set color {num}; T: uphill food; T: downhill4 food; T: create-pals-with other {turtles}
         T: create-roads-to up-to-n-of 2 other turtles [ {do:L} ]; TP: set food {num}; TP: set pcolor {num}
         L: set weight {num}; L: tie; TL: set label {any}""",
 }

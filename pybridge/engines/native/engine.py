@@ -4,7 +4,7 @@ import ctypes
 import threading
 import time
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from pybridge.engines.base import NO_INPUTS, Engine, Inputs
 from pybridge.engines.native import library
+from pybridge.engines.native.compiler.constants import constants_check
 from pybridge.engines.native.compiler.emit import compile_entry, compile_program
 from pybridge.engines.native.compiler.unit import KINDS, Context
 from pybridge.engines.native.exchange import Exchange
@@ -75,6 +76,7 @@ class NativeEngine(Engine):
         closures = self._units.link_model(unit, library.compile_cached(str(unit.module), "model"), rules)
         self._rules = self.machine.list_of(closures)
         self.world.set("rules", self._rules)
+        self._check_constants(self.program.procedures.values())
         plot_code.install(self.machine, lambda procedure: decode(self._compile(procedure, procedure)))
 
     # The engine's interface
@@ -109,6 +111,7 @@ class NativeEngine(Engine):
                 procedure = parse_procedure(self.program, source, original.place.file, first_line)
                 if (procedure.reports, len(procedure.inputs)) != (original.reports, len(original.inputs)):
                     raise CompileError(f"{name.upper()} must keep its kind and its inputs.", procedure.place)
+                self._check_constants([procedure])
                 closure = self._compile(key, procedure)
             WORDS[span(self._rules)[0] // WORD + self._context.rules[name]] = closure
 
@@ -141,10 +144,20 @@ class NativeEngine(Engine):
         closure = self._units.get(key)
         if closure is None:
             procedure = (parse_reporter if reports else parse_command)(self.program, code, inputs)
+            self._check_constants([procedure])
             closure = self._compile(key, procedure, is_command_center=not reports)
         encoded = self.machine.list_of([*map(self._exchange.encode, inputs.values())]) if inputs else 0
         WORDS[self._stopping] = 0
         return self.machine.run(closure, encoded, entry.LOCAL_RANDOMNESS if local else entry.MAIN_RANDOMNESS)
+
+    @room_to_recurse()
+    def _check_constants(self, procedures: Iterable[Procedure]) -> None:
+        check = constants_check(procedures, self.program.dialect)
+        if check:
+            try:
+                self.machine.run(self._compile(check, check), 0, entry.MAIN_RANDOMNESS)
+            except RunError as error:
+                raise CompileError(f"Runtime error: {error.message}", error.place) from None
 
     @room_to_recurse()
     def _compile(self, key: Hashable, procedure: Procedure, is_command_center: bool = False) -> int:
