@@ -67,15 +67,15 @@ def read(text: str) -> Contents:
         code=sections[_CODE].removesuffix("\n"),
         info=sections[_INFO].removesuffix("\n"),
         widgets=tuple(widget for widget in widgets if widget),
-        turtle_shapes=_shape_names(sections[_SHAPES]),
-        link_shapes=_shape_names(sections[_LINK_SHAPES]),
+        turtle_shapes=shape_names(sections[_SHAPES]),
+        link_shapes=shape_names(sections[_LINK_SHAPES]),
         experiments=read_experiments(fromstring(experiments)) if experiments else (),
         has_system_dynamics=bool(re.search(r"Wrapped(Stock|Converter|Rate)", sections[_DYNAMICS])),
         has_hubnet=bool(sections[_HUBNET].strip()),
     )
 
 
-def _shape_names(section: str) -> tuple[str, ...]:
+def shape_names(section: str) -> tuple[str, ...]:
     return tuple(shape.strip().partition("\n")[0] for shape in section.split("\n\n") if shape.strip())
 
 

@@ -20,12 +20,12 @@ from pybridge.errors import CodeError, CompileError, PybridgeError, RunError, Un
 from pybridge.language.declarations import is_keyword
 from pybridge.language.literals import read_literal, to_netlogo
 from pybridge.language.model import Pen, Plot, View, model_from_code
+from pybridge.language.nlogo import shape_names
 from pybridge.language.primitives import EXTENSIONS
 from scripts.conformance.isolation import LostWorkerError, Worker
 
 PLOTS = [Plot(name, (Pen("pen1"), Pen("pen2"))) for name in ("plot1", "plot2")]
 VIEW = View(-5, 5, -5, 5, patch_size=12)
-SHAPES = ["default", "car", "circle"]
 RUNNERS = {"T": "turtles", "P": "patches", "L": "links"}
 # NetLogo gives this to an error that it meets while working out constants.
 FOLDED = "Runtime error: "
@@ -56,6 +56,13 @@ def read_tests(file: Path) -> Iterator[LanguageTest]:
             yield LanguageTest(f"{suite}::{name}", tuple(lines))
 
 
+def default_shapes(checkout: Path) -> list[str]:
+    """The names of the shapes that the tests' model has."""
+    folder = checkout / "shared" / "resources" / "main" / "system"
+    files = [*folder.glob("defaultShapes.txt"), *folder.glob("defaultTurtleShapes.txt")]
+    return [name for file in files for name in shape_names(file.read_text(encoding="utf-8"))]
+
+
 def expectation(text: str | None) -> str:
     if text is None:
         return "done"
@@ -82,13 +89,13 @@ def outcome(world: pybridge.World, code: str) -> str:
         return wording(error)
 
 
-def run_test(test: LanguageTest, engine: str, dialect: int, folder: Path) -> str | None:
+def run_test(test: LanguageTest, engine: str, dialect: int, folder: Path, shapes: list[str]) -> str | None:
     """What went wrong, or None."""
     declarations = [
         line for line in test.lines if is_keyword(word := line.split()[0].lower()) or word == "breed"
     ]
     entries = [line for line in test.lines if line not in declarations]
-    model = model_from_code("\n".join(declarations), dialect, VIEW, folder / "model.nlogo", PLOTS, SHAPES)
+    model = model_from_code("\n".join(declarations), dialect, VIEW, folder / "model.nlogo", PLOTS, shapes)
     wanted = next((line[8:].strip() for line in entries if line.startswith("COMPILE>")), "loaded")
     try:
         world = pybridge.load(model, engine)
@@ -109,7 +116,9 @@ def judge(worker: Worker, test: LanguageTest, options: argparse.Namespace, folde
     if test.left_out:
         return "left out", ""
     try:
-        failure = worker.call(SECONDS * 5, run_test, test, options.engine, options.dialect, folder)
+        failure = worker.call(
+            SECONDS * 5, run_test, test, options.engine, options.dialect, folder, options.shapes
+        )
     except UnsupportedError as error:
         return "refused", error.message
     except (PybridgeError, LostWorkerError) as error:
@@ -135,6 +144,7 @@ def main() -> int:
     files = sorted([*tests.glob("commands/*.txt"), *tests.glob("reporters/*.txt")])
     if not files:
         parser.error(f"{tests} holds no commands/*.txt or reporters/*.txt")
+    options.shapes = default_shapes(options.checkout)
     extensions = options.extensions or options.checkout / "extensions"
     files += [file for name in EXTENSIONS for file in extensions.glob(f"{name}/tests.txt")]
     totals: dict[str, Counter[str]] = {"Core": Counter(), "Extensions": Counter()}

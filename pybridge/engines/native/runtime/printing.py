@@ -217,7 +217,7 @@ def send(before: str, value: Value, readable: bool, after: str) -> None:
     add_printed(output.draft, before, value, readable, after)
 
 
-@primitive("print", "output-print")
+@primitive("print", "output-print", "__stdout")
 def print_line(value: Value) -> None:
     send("", value, False, "\n")
 
