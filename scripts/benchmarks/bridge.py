@@ -1,7 +1,7 @@
 """What a call from Python costs beside pyNetLogo's, and whether memory stays flat over many rules.
 
-Run as `python scripts/benchmarks/bridge.py [calls] [memory]`. Times are CPU time of the whole process, so
-they include Java's threads.
+Run as `python -m scripts.benchmarks.bridge [calls] [memory]`. `memory` takes minutes, and is not run unless
+it is named. Times are CPU time of the whole process, so they include Java's threads.
 """
 
 import gc
@@ -89,5 +89,5 @@ def watch_memory(rules: int = 10_000) -> None:
 
 if __name__ == "__main__":
     parts: dict[str, Callable[[], None]] = {"calls": time_calls, "memory": watch_memory}
-    for name in sys.argv[1:] or parts:
+    for name in sys.argv[1:] or ["calls"]:
         parts[name]()

@@ -1,7 +1,6 @@
 """The `netlogo` engine."""
 
 import atexit
-import codecs
 import os
 import struct
 import weakref
@@ -41,7 +40,7 @@ class NetLogoEngine(Engine):
         dialect: int | None = None,
     ) -> None:
         # NetLogo reads includes from disk, and takes a byte-order mark for code.
-        opened = model.inlined() if _has_marked_include(model) else model
+        opened = model.inlined() if _includes_need_cleaning(model) else model
         if gui:
             require_screen()
         self.installation = jvm.start(model, home, gui, dialect)
@@ -140,9 +139,11 @@ class NetLogoEngine(Engine):
             raise PybridgeError("This world is closed.")
 
 
-def _has_marked_include(model: Model) -> bool:
-    includes = list(model.sources)[1:]
-    return any((model.path.parent / name).read_bytes().startswith(codecs.BOM_UTF8) for name in includes)
+def _includes_need_cleaning(model: Model) -> bool:
+    return any(
+        (model.path.parent / name).read_bytes().replace(b"\r\n", b"\n") != code.encode()
+        for name, code in list(model.sources.items())[1:]
+    )
 
 
 def _evaluate(compiler: Compiler, jobs: Jobs, code: str, inputs: dict[str, Any]) -> Any:

@@ -62,9 +62,6 @@ class Window:
             time.sleep(0.01)
         Window._in_use = True
 
-    def is_open(self) -> bool:
-        return bool(self._app.frame().isVisible())
-
     def close(self) -> None:
         _on_event_thread(lambda: self._app.frame().setVisible(False))
         Window._in_use = False
@@ -85,6 +82,6 @@ def show(model: Model, home: str | os.PathLike[str] | None = None) -> None:
         subprocess.run(["open", "-W", "-a", program, model.path], check=False)
         return
     require_screen()
-    window = Window(jvm.start(model, home, gui=True, dialect=None), model, unattended=False)
-    while window.is_open():
-        time.sleep(0.2)
+    Window(jvm.start(model, home, gui=True, dialect=None), model, unattended=False)
+    while True:  # NetLogo ends the process as it quits.
+        time.sleep(60)
