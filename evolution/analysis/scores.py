@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from evolution.analysis.presence import presence_in
+from evolution.objective import Floats
 from evolution.rules import Node, Rule, Symbol
-from pybridge.tables import TableError, read_table, write_frame
+from pybridge.tables import Table, TableError, read_table, write_frame
 
 LEADING_COLUMNS = ["Run", "Gen", "Rule", "Fitness"]
 MAX_INTERACTIONS = 50
@@ -58,27 +59,39 @@ def read_factor_scores(path: str | Path) -> FactorScores:
     With no grammar to ask, rules count as equivalent when all their presences are equal.
     """
     source = read_table(path, ["Rule", "Fitness"])
-    leading = [name.lower() for name in LEADING_COLUMNS]
-    columns = [name for name in source.columns if name and name.lower() not in leading]
-    if not columns:
-        raise TableError(f"{source.path.name} has no columns of factor presence beside Rule and Fitness.")
-    if len(columns) > MAX_FACTORS:
-        raise TableError(
-            f"{source.path.name} has {len(columns)} presence columns. The limit is {MAX_FACTORS}."
-        )
-    # EMD leaves an interaction's cell empty in the rules that lack it.
-    presence = {name: source.numbers(name, allow_empty="(" in name) for name in columns}
+    presence = _read_presence(source)
     table = pd.DataFrame(
         {
             **{name: source.numbers(name) if name in source else 0 for name in ("Run", "Gen")},
             "Rule": source.texts("Rule"),
             "Fitness": source.numbers("Fitness", allow_empty=True),
-            **{name.lower(): np.nan_to_num(values) for name, values in presence.items()},
+            **presence,
         }
     ).dropna(subset="Fitness", ignore_index=True)
     if table.empty:
         raise TableError(f"{source.path.name} has no row with a fitness.")
     return FactorScores(table, list(map(tuple, table.iloc[:, len(LEADING_COLUMNS) :].to_numpy())))
+
+
+def _read_presence(source: Table) -> dict[str, Floats]:
+    """Every further column, except row numbers and remarks."""
+    others = {name.lower() for name in LEADING_COLUMNS} | {"", "unnamed: 0"}
+    columns = [name for name in source.columns if name.lower() not in others]
+    file = source.path.name
+    if len(columns) > MAX_FACTORS:
+        raise TableError(f"{file} has {len(columns)} presence columns. The limit is {MAX_FACTORS}.")
+    presence = {}
+    for name in columns:
+        if not any(map(_NUMBER.fullmatch, (cell.replace(",", ".") for cell in source.texts(name)))):
+            continue
+        # EMD leaves an interaction's cell empty in the rules that lack it.
+        values = np.nan_to_num(source.numbers(name, allow_empty="(" in name))
+        if (values % 1).any():
+            raise TableError(f'{file}: "{name}" holds fractions, so it is not a presence. Delete the column.')
+        presence[name.lower() if "(" in name else _column(name).replace(" ", "_")] = values
+    if not presence:
+        raise TableError(f"{file} has no columns of factor presence beside Rule and Fitness.")
+    return presence
 
 
 def tabulate(rules: Sequence[Rule], scored: pd.DataFrame, factors: Iterable[Symbol]) -> FactorScores:

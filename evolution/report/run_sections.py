@@ -76,7 +76,9 @@ def _add_summary(page: Page, run: Run) -> None:
                 "95% interval": intervals(advantages["low"], advantages["high"]),
             }
         )
-        page.table("advantages", advantages, shown, "The best rule against each baseline, paired by seed.")
+        page.table(
+            "advantages", advantages, shown, "The best rule less each baseline, on the seeds they share."
+        )
     if best.held_out_error:
         page.text(f"It failed on the held-out cases: {best.held_out_error}", "notice")
     elif not best.held_out:

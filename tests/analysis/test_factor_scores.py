@@ -65,7 +65,8 @@ def test_a_file_from_emd(tmp_path, save):
     [
         ("Rule,Score,a\nx,1,1\n", "Fitness"),
         ("Rule,Fitness\nx,1\n", "no columns of factor presence"),
-        ("Rule,Fitness,a\nx,1,many\n", "line 2"),
+        ("Rule,Fitness,a\nx,1,1\ny,1,many\n", "line 3"),
+        ("Rule,Fitness,a,part\nx,1,1,0.4\n", '"part" holds fractions'),
         ("Rule,Fitness,a\nx,,1\n", "no row with a fitness"),
     ],
 )
@@ -73,6 +74,15 @@ def test_a_bad_file_is_explained(tmp_path, text, message):
     (path := tmp_path / "scores.csv").write_text(text)
     with pytest.raises(TableError, match=message):
         read_factor_scores(path)
+
+
+def test_columns_that_a_spreadsheet_added_are_not_factors(tmp_path):
+    (path := tmp_path / "scores.csv").write_text(
+        "Unnamed: 0;RULE;fitness;Go Far;Remarks\n0;x;0,5;1,0;checked\n"
+    )
+    assert read_factor_scores(path).table.to_dict("records") == [
+        {"Run": 0, "Gen": 0, "Rule": "x", "Fitness": 0.5, "go_far": 1}
+    ]
 
 
 def test_what_is_written_reads_back(tmp_path):

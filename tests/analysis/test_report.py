@@ -22,7 +22,11 @@ def planted(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def irrigation(tmp_path_factory):
-    study = evolution.load_study("irrigation").replace(replicates=6, description=HOSTILE)
+    study = (
+        evolution.load_study("irrigation")
+        .replace(replicates=6, description=HOSTILE)
+        .with_search(replicates=6)
+    )
     folder = tmp_path_factory.mktemp("irrigation")
     return evolution.evolve(study, folder, population=10, generations=1, hold_out=["lhn"], **SEARCH)
 
