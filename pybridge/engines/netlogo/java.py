@@ -135,5 +135,7 @@ def java_options(installation: Installation, gui: bool) -> list[str]:
         *[f"-Dnetlogo.{news}.disabled=true" for news in ("libraries", "announcements")],
         *[f"-Dnetlogo.{name}.dir={installation.folder(name)}" for name in ("extensions", "models", "docs")],
     ]
+    if not gui:  # Else parallel workers fight over the lock on NetLogo's preferences twice a minute.
+        options.append("-Djava.util.prefs.syncInterval=2000000")
     packages = ("java.base/java.lang", "java.desktop/sun.awt", "java.desktop/sun.java2d")
     return options + [f"--add-exports={package}=ALL-UNNAMED" for package in packages]
