@@ -2,6 +2,7 @@
 
 import json
 import struct
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -98,11 +99,17 @@ def test_a_missing_file_is_named(world):
 
 def test_files_are_beside_the_model_and_kept_if_never_closed(tmp_path):
     with load(tmp_path) as world:
-        world.command('file-open "out.txt" file-print "é"')
-    assert (tmp_path / "out.txt").read_bytes() == "é\n".encode()
+        world.command('file-open "ü.txt" file-print "é€🙂" file-type first "🙂"')
+    assert (tmp_path / "ü.txt").read_bytes() == "é€🙂\n?".encode()
 
 
 def test_exports_are_refused_only_when_reached(world):
     world.command('if count turtles > 0 [ export-world "w.csv" ]')
     with pytest.raises(UnsupportedError, match="export-plot"):
         world.command('carefully [ export-plot "p" "p.csv" ] []')
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_an_error(world):
+    with pytest.raises(RunError, match="Could not write"):
+        world.command('file-open "/dev/full" file-print 1 file-close')

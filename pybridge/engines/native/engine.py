@@ -24,7 +24,7 @@ from pybridge.engines.native.kernel.types import INT
 from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, span
 from pybridge.engines.native.plot_code import PlotCode
-from pybridge.engines.native.runtime import chance, entry, printing, records, world
+from pybridge.engines.native.runtime import chance, entry, files, printing, records, world
 from pybridge.engines.native.startup import start_world
 from pybridge.engines.native.units import Units
 from pybridge.errors import CompileError, Place, PybridgeError, RunError, TimeLimitError, UnsupportedError
@@ -221,6 +221,7 @@ def _procedure_name(source: str) -> str:
 
 
 def _release(states: dict[object, Any], units: Units, machine: Machine) -> None:
+    machine.call(files.save_unclosed)
     for state in states.values():
         if hasattr(state, "close"):
             state.close()

@@ -93,6 +93,8 @@ def system_functions() -> dict[str, int]:
     windows = sys.platform == "win32"
     c = ctypes.CDLL("msvcrt" if windows else None)
     functions = {"set_jump": c["_setjmp"], "long_jump": c["longjmp" if windows else "_longjmp"]}
+    functions |= {"write_stream": c["fwrite"], "flush_stream": c["fflush"], "close_stream": c["fclose"]}
+    functions["open_stream"] = c["_wfopen" if windows else "fopen"]
     # msvcrt's does not round correctly.
     functions["read_double"] = (ctypes.CDLL("ucrtbase") if windows else c)["strtod"]
     functions |= {name: ctypes.pythonapi[name] for name in _PYTHON_FUNCTIONS}

@@ -6,13 +6,10 @@
 import os
 import re
 from contextlib import suppress
-from io import FileIO
 from typing import Any, TextIO, cast
 
 from pybridge.engines.native.host.base import Host, host
-from pybridge.engines.native.memory import View
 from pybridge.engines.native.primitives import primitive, refusal, refused_when_reached
-from pybridge.engines.native.runtime.drafts import Draft
 from pybridge.engines.native.runtime.records import List
 from pybridge.errors import CompileError, RunError
 from pybridge.language.literals import read_literal
@@ -25,16 +22,10 @@ class Disk:
     def __init__(self, engine: Host) -> None:
         self.directory = os.path.abspath(engine.model.path.parent)
         self.readers: dict[str, TextIO] = {}
-        self.writers: dict[str, FileIO] = {}
-        self.unwritten: dict[str, int] = {}
 
     def close(self) -> None:
-        """A model that never closes its files still has all its output kept."""
         for reader in self.readers.values():
             reader.close()
-        for path, writer in self.writers.items():
-            with suppress(RunError), writer:
-                _write(writer, View(Draft, self.unwritten[path]).text)
 
 
 def _open(path: str) -> TextIO:
@@ -84,15 +75,12 @@ def make_directory(engine: Host, name: str) -> None:
 
 
 @host
-def open_file(engine: Host, path: str, writing: bool, draft: int) -> None:
-    disk = engine.state(Disk)
+def start_reading(engine: Host, path: str) -> bool:
     try:
-        if writing:
-            disk.writers[path], disk.unwritten[path] = FileIO(path, "a"), draft
-        else:
-            disk.readers[path] = _open(path)
+        engine.state(Disk).readers[path] = _open(path)
     except OSError:
-        raise RunError(f"The file {path} cannot be found") from None
+        return False
+    return True
 
 
 @host
@@ -104,30 +92,9 @@ def next_chunk(engine: Host, path: str) -> str:
         raise RunError(str(error.strerror)) from None
 
 
-def _write(writer: FileIO, text: str) -> None:
-    """NetLogo says nothing when the disk is full. That would lose data unnoticed."""
-    data = text.encode(errors="replace")
-    try:
-        while data:
-            data = data[writer.write(data) :]
-    except OSError as error:
-        raise RunError(f"Could not write to {writer.name}: {error.strerror}") from None
-
-
 @host
-def append_to_file(engine: Host, path: str, text: str) -> None:
-    _write(engine.state(Disk).writers[path], text)
-
-
-@host
-def close_file(engine: Host, path: str, text: str) -> None:
-    disk = engine.state(Disk)
-    if path in disk.readers:
-        disk.readers.pop(path).close()
-    else:
-        del disk.unwritten[path]
-        with disk.writers.pop(path) as writer:
-            _write(writer, text)
+def stop_reading(engine: Host, path: str) -> None:
+    engine.state(Disk).readers.pop(path).close()
 
 
 @host
@@ -137,16 +104,6 @@ def read_whole(engine: Host, path: str) -> str | None:
             return reader.read()
     except OSError:
         return None
-
-
-@host
-def write_whole(engine: Host, path: str, text: str) -> bool:
-    try:
-        with FileIO(path, "w") as writer:
-            _write(writer, text)
-    except OSError:
-        return False
-    return True
 
 
 @host

@@ -63,6 +63,27 @@ def read_double(text: object, end: object) -> float:
 def prefetch(pointer: object) -> None: ...
 
 
+@intrinsic("call i64 @open_stream({path}, {mode})", "declare i64 @open_stream(ptr, ptr)")
+def open_stream(path: object, mode: object) -> int:
+    """C's `fopen`, or `_wfopen` on Windows."""
+
+
+@intrinsic(
+    "call i64 @write_stream({data}, {size}, {count}, {stream})",
+    "declare i64 @write_stream(ptr, i64, i64, i64)",
+)
+def write_stream(data: object, size: int, count: int, stream: int) -> int: ...
+
+
+@intrinsic("call i1 @flush_stream({stream})", "declare i1 @flush_stream(i64)")
+def flush_stream(stream: int) -> bool:
+    """Whether it failed: the lowest bit of C's 0 or -1, as for the next."""
+
+
+@intrinsic("call i1 @close_stream({stream})", "declare i1 @close_stream(i64)")
+def close_stream(stream: int) -> bool: ...
+
+
 @intrinsic("load volatile i64, {pointer}")
 def read_shared(pointer: object) -> int:
     """The first word of a record, which another thread may write."""

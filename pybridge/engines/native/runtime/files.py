@@ -1,9 +1,9 @@
-"""The file primitives. Text crosses to and from `host.files` in large pieces."""
+"""The file primitives. Text is read and written in large pieces."""
 
 from typing import cast
 
 from pybridge.engines.native.host import files as disk
-from pybridge.engines.native.kernel.api import Record, address, at, null, size_of, static
+from pybridge.engines.native.kernel.api import Record, at, export, null, size_of, static
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.drafts import Draft, add_unit, cut_draft, new_draft
@@ -12,6 +12,7 @@ from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.printing import add_printed, caption
 from pybridge.engines.native.runtime.reading import END, Reader, peek, read_literal, skip_blanks, take_line
 from pybridge.engines.native.runtime.records import Agent, Table, Value
+from pybridge.engines.native.runtime.streams import not_written, start_writing, write_out
 from pybridge.engines.native.runtime.strings import same_text
 
 UNUSED, READING, WRITING = range(3)
@@ -23,6 +24,7 @@ class File(Reader):
     """Nothing happens on disk until it is first read or written."""
 
     mode: int
+    stream: int
     unwritten: Draft
     other: "File"
 
@@ -78,8 +80,20 @@ def close(file: File) -> None:
             before = before.other
         before.other = file.other
     files.current = null(File)
-    if file.mode != UNUSED:
-        disk.close_file(file.path, file.unwritten.text)
+    if file.mode == READING:
+        disk.stop_reading(file.path)
+    elif file.mode == WRITING and not write_out(file.stream, file.unwritten.text, True):
+        raise not_written(file.path)
+
+
+@export
+def save_unclosed() -> None:
+    """A model that never closes its files still has all its output kept. It is the engine's last act."""
+    file = files.first
+    while file:
+        if file.mode == WRITING:
+            write_out(file.stream, file.unwritten.text, True)
+        file = file.other
 
 
 @primitive("file-close")
@@ -98,8 +112,10 @@ def file_close_all() -> None:
 def file_flush() -> None:
     file = files.current
     if file and file.mode == WRITING:
-        disk.append_to_file(file.path, file.unwritten.text)
+        written = write_out(file.stream, file.unwritten.text, False)
         cut_draft(file.unwritten, 0)
+        if not written:
+            raise not_written(file.path)
 
 
 @primitive("file-exists?")
@@ -119,8 +135,10 @@ def current(mode: int) -> File:
     if not file:
         raise error("No file has been opened.")
     if file.mode == UNUSED:
-        file.unwritten = new_draft()
-        disk.open_file(file.path, mode == WRITING, address(file.unwritten))
+        if mode == WRITING:
+            file.unwritten, file.stream = new_draft(), start_writing(file.path, True)
+        if not (file.stream != 0 if mode == WRITING else disk.start_reading(file.path)):
+            raise error(f"The file {file.path} cannot be found")
         file.mode, file.has_more = mode, True
     elif file.mode == READING != mode:
         raise error("You can only use READING primitives with this file")

@@ -2,7 +2,7 @@
 
 import os
 
-from pybridge.engines.native.host.files import read_whole, write_whole
+from pybridge.engines.native.host.files import read_whole
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.complaints import NAME, extension_error
@@ -23,6 +23,7 @@ from pybridge.engines.native.runtime.reading import (
     take_line,
 )
 from pybridge.engines.native.runtime.records import List, Value
+from pybridge.engines.native.runtime.streams import not_written, start_writing, write_out
 from pybridge.engines.native.runtime.strings import slice_text, units
 from pybridge.engines.native.runtime.vectors import list_of, new_list, push
 
@@ -191,8 +192,11 @@ def write_file(name: str, rows: List, delimiter: int) -> None:
         add_row(draft, row, delimiter)
         add_text(draft, LINE_END)
         count += 1
-    if not write_whole(full_path(name), draft.text):
+    stream = start_writing(full_path(name), False)
+    if not stream:
         raise extension_error(f"Couldn't create file: {full_path(name)}")
+    if not write_out(stream, draft.text, True):
+        raise not_written(full_path(name))
     if count < len(rows):
         raise not_a_row(rows[count])
 
