@@ -13,6 +13,7 @@ from evolution.purity import Purity
 from evolution.rules import ORIGINAL, Node, Rule, Symbol
 from evolution.study import USUAL_BUILTINS, Builtin, Study, Term
 from pybridge.language.annotations import Factor, Site, read_annotations
+from pybridge.rules import procedures_with
 from pybridge.studies import StudyError, suggestion
 
 _NAME = re.compile(r"""[^\s()\[\]{},;"@]+""")
@@ -212,16 +213,9 @@ class Grammar:
         return self.rule(tuple(reversed(stack)))
 
     def procedures(self, rule: Rule) -> dict[Site, str]:
-        """The source of each procedure that holds a decision, with the rule in it, by its first decision."""
-        evolved = dict(rule.evolved())
-        sources: dict[str, tuple[Site, str]] = {}
-        # From the bottom up, so that two decisions in one procedure do not shift each other.
-        for name, site in sorted(self.sites.items(), key=lambda item: item[1].span, reverse=True):
-            _, source = sources.get(site.procedure, (site, site.source))
-            start, end = site.span
-            code = evolved[name].netlogo() if name in evolved else site.original
-            sources[site.procedure] = site, source[:start] + code + source[end:]
-        return dict(sources.values())
+        """The source of each procedure that holds a decision, with the rule in it."""
+        lines = {site: site.original for site in self.sites.values()}
+        return procedures_with(lines | {self.sites[name]: tree.netlogo() for name, tree in rule.evolved()})
 
 
 def _literally(code: str) -> str:

@@ -180,7 +180,8 @@ class Run:
         """For each rule: run, generation, rule, size, code, its fitnesses' bytes, and its error."""
         merged: dict[tuple[int, str], tuple[Any, ...]] = {}
         for *row, blob, error in self._select(
-            "SELECT r.run, generation, r.rule, size, code, fitnesses, error FROM rules r JOIN evaluations e "
+            "SELECT r.run, generation, r.rule, size, code, fitnesses, error FROM rules r "
+            "CROSS JOIN evaluations e "  # Fixes the order of the loops: the other one takes quadratic time.
             "ON (e.stream, e.run, e.rule) = (?, r.run, r.rule) ORDER BY r.run, position, start",
             Stream.SEARCH,
         ):

@@ -1,8 +1,9 @@
 """What a search finds, what it costs, and what it survives.
 
-    python -m scripts.benchmarks.search NAME... [--authors DIR]
+    python -m scripts.benchmarks.search [NAME...] [--authors DIR]
 
 Each benchmark is a function that prints its rows and returns its figures. CPU time includes the workers'.
+Most take several minutes. With no name, `cost` runs on 1,000 rules.
 DIR is a checkout of github.com/LuxMiranda/irrigation at 2022e5a, for timing EMD's way beside ours.
 """
 
@@ -15,6 +16,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -202,11 +204,14 @@ BENCHMARKS = (default_search, strategies, cost, extended, two_workers, engines_a
 def main() -> None:
     by_name: dict[str, Any] = {function.__name__: function for function in BENCHMARKS}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="+", choices=by_name, metavar="NAME", help=", ".join(by_name))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(by_name))
     parser.add_argument("--authors", type=Path, metavar="DIR")
     arguments = parser.parse_args()
-    for name in arguments.names:
-        figures = cost(authors=arguments.authors) if name == "cost" else by_name[name]()
+    if unknown := set(arguments.names) - set(by_name):
+        parser.error(f"no benchmark is called {', '.join(unknown)}")
+    by_name["cost"] = partial(cost, 10_000 if arguments.names else 1000, arguments.authors)
+    for name in arguments.names or ["cost"]:
+        figures = by_name[name]()
         print(f"{name}: {', '.join(f'{key} {value:.4g}' for key, value in figures.items())}", flush=True)
 
 
