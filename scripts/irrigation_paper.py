@@ -2,6 +2,7 @@
 
     python scripts/irrigation_paper.py [--out DIR] [--seed N] [--rules N] [--replicates N]
 
+Each held-out search gets a tenth of the rules.
 Run again, it resumes. It writes DIR/search/report.html and DIR/result.png, and prints its tables.
 """
 
@@ -76,14 +77,14 @@ def main() -> None:
     parser.add_argument("--rules", type=int, default=10_000, help=f"in all, over {RUNS} independent runs")
     parser.add_argument("--replicates", type=int, default=100, help="in each sample of the best 100 rules")
     options = parser.parse_args()
-    out, seed, rules = options.out, options.seed, options.rules // RUNS
+    out, seed, rules = options.out, options.seed, options.rules
 
-    run = evolution.evolve(STUDY, out / "search", seed=seed, runs=RUNS, rules=rules, progress=say)
+    run = evolution.evolve(STUDY, out / "search", seed=seed, runs=RUNS, rules=rules // RUNS, progress=say)
     run.resample(best=100, samples=100, replicates=options.replicates)
     report = evolution.write_report(run)
     with evolution.Evaluator(STUDY) as evaluator:
         papers = [evaluator.score(rule, replicates=STUDY.final_replicates) for rule in PAPERS_RULES]
-    held_out = [held_out_row(name, out / f"without-{name}", seed, rules) for name in STUDY.cases]
+    held_out = [held_out_row(name, out / f"without-{name}", seed, rules // 10) for name in STUDY.cases]
     with style.styled():
         draw_result(run, papers[0]).savefig(out / "result.png", dpi=200)
 
