@@ -132,7 +132,7 @@ def read_word(engine: Host, word: str) -> List | str:
 
 
 @primitive("export-all-plots", "export-interface", "export-output", "export-plot", "export-view")
-@primitive("export-world", "import-pcolors", "import-pcolors-rgb", "import-world")
+@primitive("export-world", "import-world")
 @refused_when_reached
 @host
 def refuse(engine: Host, *names: str) -> None:
