@@ -9,7 +9,7 @@ from PIL import Image
 
 import pybridge
 from pybridge.errors import UnsupportedError
-from pybridge.language.model import View, model_from_code
+from pybridge.language.model import model_from_code
 
 CODE = """
 patches-own [heat]
@@ -79,9 +79,9 @@ def test_strict_functions_are_within_rounding_of_the_platforms(world, degrees, p
     assert found == pytest.approx(expected, rel=1e-15, abs=0)
 
 
-@pytest.mark.parametrize(("mode", "size"), [("RGB", (6, 6)), ("RGB", (2, 2)), ("L", (3, 3))])
-def test_an_image_that_java_would_scale_or_convert_is_refused(load_code, tmp_path, mode, size):
-    Image.new(mode, size).save(tmp_path / "map.png")
-    world = load_code("", "native", view=View(-1, 1, -1, 1, True, True), path=tmp_path / "model.nlogo")
-    with pytest.raises(UnsupportedError, match=r"import-pcolors .* 3 by 3 patches"):
-        world.command('import-pcolors "map.png"')
+@pytest.mark.parametrize(("mode", "name"), [("RGB", "map.jpg"), ("I;16", "map.png"), ("LA", "map.png")])
+def test_an_image_that_java_may_read_otherwise_is_refused(load_code, tmp_path, mode, name):
+    Image.new(mode, (3, 3)).save(tmp_path / name)
+    world = load_code("", "native", path=tmp_path / "model.nlogo")
+    with pytest.raises(UnsupportedError, match=f"only from PNG .* {name}"):
+        world.command("import-pcolors name", name=name)

@@ -9,7 +9,7 @@ from pybridge.engines.native.kernel.api import TRAITS
 from pybridge.engines.native.primitives import PRIMITIVES, refusal
 from pybridge.errors import UnsupportedError
 from pybridge.language.primitives import all_primitives
-from pybridge.language.tree import Call, ProcedureCall, Program
+from pybridge.language.tree import Call, Const, ProcedureCall, Program
 
 
 class Support(Enum):
@@ -44,6 +44,12 @@ def foreseen_refusal(program: Program) -> UnsupportedError | None:
         for node in walk(program.procedures[name]):
             if isinstance(node, ProcedureCall) and node.name not in waiting:
                 waiting.append(node.name)
-            elif isinstance(node, Call) and support_for(node.name) is Support.REFUSED_WHEN_REACHED:
+            elif isinstance(node, Call) and _may_refuse(node):
                 return refusal(node.name, node.place)
     return None
+
+
+def _may_refuse(call: Call) -> bool:
+    if call.name in ("import-pcolors", "import-pcolors-rgb"):
+        return not (isinstance(file := call.args[0], Const) and str(file.value).lower().endswith(".png"))
+    return support_for(call.name) is Support.REFUSED_WHEN_REACHED

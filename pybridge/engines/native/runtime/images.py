@@ -3,7 +3,7 @@
 from typing import cast
 
 from pybridge.engines.native.host.files import exists, full_path
-from pybridge.engines.native.host.images import TRANSPARENT, pixels_of
+from pybridge.engines.native.host.images import pixels_of
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.colors import closest, unpacked
 from pybridge.engines.native.runtime.complaints import NAME
@@ -25,10 +25,10 @@ def import_drawing(name: str) -> None:
 
 
 def paint(name: str, as_numbers: bool) -> None:
-    pixels, last, number = pixels_of(existing(name)), TRANSPARENT, 0.0
+    pixels, last, number = pixels_of(existing(name)), -1, 0.0
     for index in range(len(pixels)):
         pixel, patch = int(cast(float, pixels[index])), cast(Patch, world.patches[index])
-        if pixel == TRANSPARENT:
+        if pixel < 0:
             continue
         if as_numbers and pixel != last:
             poll()
