@@ -51,7 +51,7 @@ def _read(path: Path) -> Integers:
 
 
 def _scaled(image: Integers, scale: float) -> Integers:
-    """As the bilinear `AffineTransformOp` does it, in fixed point. Pixels that it does not reach are zeros."""
+    """As the bilinear `AffineTransformOp` does, in fixed point. Pixels that it does not reach are zeros."""
     height, width = (ceil(np.float32(size * scale)) for size in image.shape[:2])
     result = np.zeros((height, width, image.shape[2]), np.int64)
     # Java computes the rim, where a neighbour is missing, in another way than the inside.
@@ -91,4 +91,5 @@ def _between(places: Integers, size: int) -> tuple[Integers, Integers, Integers]
 
 
 def _mixed(first: Integers, second: Integers, weight: Integers) -> Integers:
-    return first + (((second - first) * weight + ONE // 2) >> PLACES)
+    mixed: Integers = first + (((second - first) * weight + ONE // 2) >> PLACES)
+    return mixed
