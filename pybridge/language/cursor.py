@@ -27,6 +27,8 @@ class Cursor:
         """For each opening bracket, the index of its partner."""
         self.arrows: dict[int, int] = {}
         """For each opening bracket that directly holds a `->`, the index of the first."""
+        self.printed: dict[int, tuple[str, int]] = {}
+        """Where an anonymous procedure prints otherwise than token by token: the text, and the next index."""
         self._match_brackets()
 
     def _match_brackets(self) -> None:

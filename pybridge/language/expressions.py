@@ -124,7 +124,11 @@ class ExpressionParser(Cursor, ABC):
                 raise _NoReporterError
             symbol = _UNARY_MINUS
         self.index += 1
-        return self.node(symbol, token, self.inputs(symbol, token, in_parens)), symbol.result
+        opening = self.index - 2
+        args = self.inputs(symbol, token, in_parens)
+        if self.dialect >= 7 and symbol.variadic and len(args) != symbol.count:
+            self.printed |= {opening: ("(", opening + 1), self.index: (")", self.index + 1)}
+        return self.node(symbol, token, args), symbol.result
 
     def concise(self, symbol: Symbol, token: Token, count: int) -> Lambda:
         """The anonymous procedure that a bare name stands for, as in `map abs xs`."""

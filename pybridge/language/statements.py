@@ -50,8 +50,6 @@ class StatementParser(ExpressionParser):
         self.private: set[Local] = set()
         """Locals that `run` cannot read: made in an `ask`, or made or used in an anonymous procedure."""
         self.asks = self.lambdas = self.command_lambdas = 0
-        self.printed: dict[int, tuple[str, int]] = {}
-        """For brackets that NetLogo prints compactly: their text, and the index after them."""
 
     def body(self, end: int) -> Block:
         """The commands from here to the token at `end`."""
@@ -285,11 +283,11 @@ class StatementParser(ExpressionParser):
         self.printed[start] = text.replace("[ ", "[").replace(" ]", "]"), end
 
     def source(self, start: int) -> str:
-        """An anonymous procedure as NetLogo prints it: evenly spaced, and without its parentheses."""
+        """An anonymous procedure as NetLogo prints it: evenly spaced, and without most parentheses."""
         words, index = [], start
         while index <= self.closes[start]:
             text, following = self.printed.get(index) or (self.tokens[index].text, index + 1)
-            if text not in ("(", ")"):
+            if index in self.printed or text not in ("(", ")"):
                 words.append(text or to_netlogo(literal_at(self.tokens, index, self.file)[0]))
             index = following
         return " ".join(words)

@@ -67,7 +67,7 @@ def expectation(text: str | None) -> str:
     if text is None:
         return "done"
     if text.startswith("STACKTRACE "):
-        return "ERROR " + text.removeprefix("STACKTRACE ").split("\\nerror while")[0].replace("\\n", "\n")
+        return "ERROR " + re.split(r"(\\n| )error while", text.removeprefix("STACKTRACE "))[0]
     return text if text.startswith(("ERROR ", "COMPILER ERROR ")) else to_netlogo(read_literal(text))
 
 

@@ -80,9 +80,10 @@ def _report(body: Body, call: Call) -> Operand:
 def _carefully(body: Body, call: Call) -> Operand:
     attempt, handler = call.args
     assert isinstance(attempt, Block)
-    with body.out.when(
-        body.call(call, closures.fails, procedures.make_closure(body, attempt), body.scope.me)
-    ):
+    # In NetLogo 6 an agent is its own `myself` inside `carefully`.
+    caller = body.scope.me if body.context.program.dialect < 7 else body.scope.caller
+    closure = procedures.make_closure(body, attempt)
+    with body.out.when(body.call(call, closures.fails, closure, body.scope.me, caller)):
         _inside(body, handler)
     return NONE
 

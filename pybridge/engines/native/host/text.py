@@ -97,8 +97,8 @@ def name_of_types(engine: Host, mask: int) -> str:
 
 @host
 def name_of_kinds(engine: Host, allowed: int, agent: object) -> str:
-    only = _KINDS.get(Type(allowed))
-    return _KINDS[_TYPES[tag_of(agent)]] + (f", only {only}" if only else "")
+    only, by = _KINDS.get(Type(allowed)), "by " * (engine.program.dialect >= 7)
+    return _KINDS[_TYPES[tag_of(agent)]] + (f", only {by}{only}" if only else "")
 
 
 @host

@@ -98,8 +98,8 @@ def inputs_after_string() -> Exception:
     raise error(f"{NAME:lower} doesn't accept further inputs if the first is a string")
 
 
-def fails(block: Closure, me: Agent | None) -> bool:
-    if attempt(block.code, block, me, me, null(Array[Value])):
+def fails(block: Closure, me: Agent | None, caller: Agent | None) -> bool:
+    if attempt(block.code, block, me, caller, null(Array[Value])):
         return False
     if control.failure != NETLOGO_ERROR:
         raise pass_on()
