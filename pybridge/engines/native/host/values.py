@@ -1,11 +1,13 @@
-"""Values that come from outside the model: read from a string, or from the system's randomness."""
+"""Values that Python works out: hard cases of reading and rounding, and new seeds."""
 
 import secrets
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 
 from pybridge.engines.native.host.base import Host, host
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.records import Value
 from pybridge.errors import CompileError, RunError
+from pybridge.language.java_numbers import java_number
 from pybridge.language.literals import read_literal
 
 
@@ -15,6 +17,16 @@ def read_or_explain(engine: Host, text: str) -> Value:
         return read_literal(text)  # type: ignore[return-value]
     except CompileError as error:
         raise RunError(error.message) from None
+
+
+@host
+def round_digits(engine: Host, x: float, places: int) -> float:
+    """Halves go toward positive infinity."""
+    digits = Decimal(java_number(x))
+    if places >= len(digits.as_tuple().digits) - digits.adjusted() - 1:
+        return x + 0.0
+    unit = Decimal(1).scaleb(min(-places, 400))
+    return float(digits.quantize(unit, ROUND_HALF_UP if x >= 0 else ROUND_HALF_DOWN)) + 0.0
 
 
 @primitive("new-seed")

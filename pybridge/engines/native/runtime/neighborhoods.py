@@ -10,6 +10,7 @@ from pybridge.engines.native.runtime.agentsets import add, members, new_set
 from pybridge.engines.native.runtime.angles import as_heading, direction_of, squashed
 from pybridge.engines.native.runtime.asking import alive
 from pybridge.engines.native.runtime.complaints import wrong_type
+from pybridge.engines.native.runtime.hashing import keep_firsts
 from pybridge.engines.native.runtime.movement import dx, dy
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, Patch, Turtle
 from pybridge.engines.native.runtime.topology import patch_at_point, x_of, y_of
@@ -191,7 +192,7 @@ def turtles_at(me: Turtle | Patch, breed: Breed | None, east: float, north: floa
 
 @primitive("turtles-on")
 def turtles_on(breed: Breed | None, places: AgentSet | Agent) -> AgentSet:
-    """As in NetLogo, a turtle is there once for each of the places that shares its patch."""
+    """In NetLogo 6, a turtle is there once for each of the places that shares its patch."""
     if isinstance(places, Link) or (isinstance(places, AgentSet) and places.kind == Tag.LINK):
         raise wrong_type(PLACES, places)
     if not isinstance(places, AgentSet):
@@ -204,6 +205,8 @@ def turtles_on(breed: Breed | None, places: AgentSet | Agent) -> AgentSet:
     for place in members(places):
         for turtle in residents(patch_of(cast(Turtle | Patch, place)), breed):
             add(result, turtle)
+    if world.dialect >= 7:
+        keep_firsts(result, True)
     return result
 
 

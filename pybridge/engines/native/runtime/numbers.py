@@ -121,26 +121,6 @@ def round_up(x: float) -> float:
     return ceil(x)
 
 
-@primitive("round")
-@inline
-def round_half_up(x: float) -> float:
-    return float(int(floor(x + 0.5)))
-
-
-@primitive("precision")
-def precision(x: float, places: int) -> float:
-    if places >= 17:
-        return x
-    scale = power(10.0, float(places))
-    rounded = floor(x * scale + 0.5) / scale
-    return finite(rounded if places > 0 else java_round(rounded))
-
-
-def java_round(x: float) -> float:
-    below = floor(x)
-    return float(int(below + 1 if x - below >= 0.5 else below))
-
-
 @primitive("sqrt")
 @inline
 def square_root(x: float) -> float:

@@ -4,7 +4,7 @@ from pybridge.engines.native.kernel.api import Record, at, size_of
 from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.numbers import precision
+from pybridge.engines.native.runtime.rounding import precision
 from pybridge.engines.native.runtime.strictmath import log
 from pybridge.engines.native.runtime.world import world
 
