@@ -31,6 +31,8 @@ SEED = 1
 CACHE = user_cache_path("pybridge-conformance")
 # With these, NetLogo does not repeat its own results.
 CLOCKS = {"every", "timer", "new-seed", "date-and-time"}
+# Fractals multiply their turtles at every step, so they are followed only to about this many.
+EXPLOSION = 5000
 Trace = list[dict[str, str]]
 
 
@@ -77,10 +79,15 @@ def trace(model: Model, engine: str, ticks: int, expected: Trace | None = None) 
     setup, go = setup_and_go(model)
     found: Trace = []
     with pybridge.load(model, engine) as world:
+        before = 0
         for step in steps(world, [f"random-seed {SEED} {setup}", *[go] * ticks]):
             found.append({"error": step.error or "", **step.state.digests()})
-            if expected and found[-1] != expected[len(found) - 1]:
+            if expected and (found[-1] != expected[len(found) - 1] or len(found) == len(expected)):
                 break
+            agents = sum(len(table.numbers) for table in step.state.tables.values() if table.kind != "patch")
+            if not expected and agents > 1.5 * before > EXPLOSION:
+                break
+            before = agents
     return found
 
 
@@ -104,6 +111,7 @@ def judge(model: Model, netlogo: Worker, native: Worker, options: argparse.Names
     except (PybridgeError, LostWorkerError) as error:
         return "no answer", f"NetLogo: {error}"
     ending = f"both end at step {len(expected) - 1}: {expected[-1]['error']}" if expected[-1]["error"] else ""
+    cut_short = len(expected) <= options.ticks and not ending
     if options.record_only:
         return "recorded", ending
     try:
@@ -113,7 +121,7 @@ def judge(model: Model, netlogo: Worker, native: Worker, options: argparse.Names
     except Exception as error:
         return "FAILED", f"{type(error).__name__}: {error}"
     if found == expected:
-        return "identical", ending
+        return ("cut short", f"identical for {len(found) - 1} steps") if cut_short else ("identical", ending)
     if options.explain:
         return "DIFFERENT", str(
             netlogo.call(options.seconds, compare_engines, model, *setup_and_go(model), options.ticks, SEED)
