@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pybridge_cli.options import EngineName, EngineOption, SetOption, note
+from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption, note
 
 if TYPE_CHECKING:
     from evolution.porting.decisions import Decision
@@ -46,6 +46,7 @@ def port(
     ] = None,
     settings: SetOption = None,
     engine: EngineOption = EngineName.auto,
+    seed: SeedOption = 1,
 ) -> None:
     """Start a study from an existing model."""
     import evolution
@@ -59,7 +60,7 @@ def port(
     asks = out is not None and sys.stdin.isatty() and sys.stderr.isatty()
     note(f"Trying {found.path.name} in a scratch copy...")
     ported = evolution.port(
-        found,
+        found.path,
         out,
         line=line,
         observed=observed,
@@ -74,6 +75,7 @@ def port(
         experiment=experiment,
         parameters=read_settings(settings or [], found),
         engine=engine,
+        seed=seed or 0,
         choose=_ask if asks else None,
     )
     _show(ported, "learn" if learn else "evolve")

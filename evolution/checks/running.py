@@ -129,16 +129,16 @@ class Runs:
     def compare_engines(self, ticks: int) -> str:
         """Run the other engine beside this one, and say how they compared."""
         world, study = self._world, self._study
-        if world.engine.name == "netlogo" and "refuses" in world.engine_reason:
-            return "not compared, since only NetLogo runs this model"
         name, dialect = (
             ("netlogo" if world.engine.name == "native" else "native"),
             int(world.engine.version[0]),
         )
         try:
             other = load(world.model, name, dialect=dialect, parameters=self._values)
-        except (InstallationError, UnsupportedError) as error:
-            return f"not compared: {str(error).splitlines()[0]}"
+        except UnsupportedError:
+            return "not compared, since only NetLogo runs this model"
+        except InstallationError as error:
+            return f"not compared. {str(error).splitlines()[0]}"
         started = time.monotonic()
         with other, suppress(TimeLimitError), other.time_limit(COMPARING_SECONDS):
             world.reset()

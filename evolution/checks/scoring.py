@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from itertools import islice
 from statistics import mean
 
 import numpy as np
@@ -38,7 +37,8 @@ def check_rules(evaluator: Evaluator, seed: int, workers: int, findings: Finding
     failures: list[str] = []
     compiling, running = [], []
     began = time.monotonic()
-    for rule in islice(rules, RULES):
+    baselines = [evaluator.grammar.parse(text) for text in study.baselines[:1]]
+    for rule in (*baselines, *rules[: RULES - len(baselines)]):
         if len(results) + len(failures) >= LEAST_RULES and time.monotonic() - began > SECONDS:
             break
         clock = _stopwatch()
@@ -50,10 +50,10 @@ def check_rules(evaluator: Evaluator, seed: int, workers: int, findings: Finding
             running.append(next(clock) / REPLICATES)
         except FAILURES as error:
             failures.append(f"{rule}: {error}")
-    if len(failures) > len(results):
+    if len(failures) >= len(results):
         tried = len(failures) + len(results)
         findings.warn(
-            f"{len(failures)} of {tried} random rules fail, which wastes the search. Guard the line or the "
+            f"{len(failures)} of {tried} trial rules fail, which wastes the search. Guard the line or the "
             f"reporters against extreme values, or drop factors. One is {min(failures, key=len)}",
             site,
         )
@@ -112,7 +112,7 @@ def _check_effect(results: Floats, site: Place, findings: Findings) -> None:
     advice = "Check that the line runs within the study's ticks, and that the reporters depend on it."
     if (results == results[0]).all():
         findings.error(
-            f"The rule does not affect the objective: {len(results)} random rules scored the same. {advice}",
+            f"The rule does not affect the objective: {len(results)} rules scored the same. {advice}",
             site,
         )
         return
@@ -121,7 +121,7 @@ def _check_effect(results: Floats, site: Place, findings: Findings) -> None:
     within = (noise**2).sum() / ((len(results) - 1) * (REPLICATES - 1))
     if REPLICATES * by_rule.var(ddof=1) < NOISE_RATIO * within:
         findings.warn(
-            f"{len(results)} random rules differ by no more than chance, so the rule may not affect the "
+            f"{len(results)} rules differ by no more than chance, so the rule may not affect the "
             f"objective. {advice} If they do, raise replicates.",
             site,
         )

@@ -1,6 +1,5 @@
 """What a deciding agent can know, and so what rules may be built from."""
 
-import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from statistics import median
@@ -8,7 +7,7 @@ from statistics import median
 from evolution.porting.decisions import Decision, split_at, unwrapped
 from evolution.porting.interface import slug
 from evolution.porting.probe import Trial, type_of
-from evolution.porting.statements import Code, Item, flatten, one_line
+from evolution.porting.statements import Code, Group, Item, flatten, one_line
 from pybridge.language.literals import to_netlogo
 from pybridge.language.tokens import Kind, tokenize
 
@@ -49,7 +48,7 @@ class Knowledge:
         """A round number that the search's constants should reach."""
         numbers = [factor for factor in self.factors if factor.chosen and factor.type == "number"]
         sizes = [max(abs(each.low), abs(each.high)) for each in numbers]
-        return float(10 ** math.ceil(math.log10(max(median(sizes or [1]), 1))))
+        return float(f"{max(median(sizes or [1]), 1):.1g}")
 
 
 def find_factors(code: Code, trial: Trial, decision: Decision, shared: Collection[str]) -> Knowledge:
@@ -106,7 +105,7 @@ def readable_reporters(code: Code) -> list[str]:
 
 
 def _terms(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
-    """The operands of an expression, down to those that no operator splits, without the plain numbers."""
+    """The operands of an expression, and of the inputs that it has in parentheses, but no plain numbers."""
     items = unwrapped(items)
     operands = split_at(items, _INFIX)
     compares_kinds = any(item.name in ("=", "!=") for item in items) and not any(
@@ -120,6 +119,9 @@ def _terms(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
             yield from _terms(operand)
     elif any(token.kind is Kind.NAME for token in flatten(items)):
         yield items
+        for item in items[1:]:
+            if isinstance(item, Group) and not item.is_block:
+                yield from _terms((item,))
 
 
 def _reads(text: str, names: Collection[str]) -> bool:

@@ -47,7 +47,10 @@ def find_setup(code: Code) -> str:
     buttons = [button for button in _buttons(code, "setup") if not button.forever and any(merit(button))]
     if not buttons:
         raise PortError("No button seems to set the model up. Name the command with --setup.")
-    return _as_observer(max(buttons, key=merit))
+    setup = _as_observer(max(buttons, key=merit))
+    # The GUI runs `startup` when it opens the model. A setup that clears nothing may rely on what that left.
+    needs_startup = "startup" in code.procedures and not code.names_used(setup) & {*CLEARING, "startup"}
+    return f"startup {setup}" if needs_startup else setup
 
 
 def find_go(code: Code) -> str:

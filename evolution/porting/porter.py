@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from evolution.objective import load_objective
 from evolution.porting import goals, interface
 from evolution.porting.decisions import Decision, find_decisions
 from evolution.porting.factors import Factor, Knowledge, find_factors, readable_reporters
@@ -16,6 +17,8 @@ from evolution.porting.interface import PortError
 from evolution.porting.probe import BY_HAND, Trial, type_of
 from evolution.porting.statements import Code, flatten
 from evolution.porting.study_file import ACTION, StudyText, senses
+from evolution.study import load_study
+from pybridge.errors import PybridgeError
 from pybridge.language.annotations import Site, read_annotations
 from pybridge.language.model import Model, read_model
 from pybridge.language.outline import outline
@@ -44,6 +47,7 @@ class Options:
     learn: bool = False
     payoff: str | None = None
     engine: str = "auto"
+    seed: int = 1
     choose: Callable[[Sequence[Decision]], str] | None = None
     """Without `line`, it is given the decisions, likeliest first, and answers with a label."""
 
@@ -67,9 +71,7 @@ class Ported:
     study: Path | None = None
 
 
-def port(
-    model: str | os.PathLike[str] | Model, out: str | os.PathLike[str] | None = None, **options: Any
-) -> Ported:
+def port(model: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, **options: Any) -> Ported:
     """Write a study for the model into the new or empty folder `out`. Without `out`, only look.
 
     The keyword arguments are those of `Options`. The model's own files are only read.
@@ -85,6 +87,12 @@ def port(
         for name, contents in files.items():
             (folder / name).write_bytes(contents)
         porter.result.study = folder / "study.toml"
+        if porter.table:
+            # The study is written all the same, since some faults in the data are mended by its settings.
+            try:
+                load_objective(load_study(porter.result.study))
+            except PybridgeError as error:
+                porter.result.notes.append(f"The observations need attention.\n{error}")
     return porter.result
 
 
@@ -116,7 +124,7 @@ class _Porter:
             self.result.notes.append(f"The model names {name} by its full path, so it is not copied.")
         # A model may write files where it runs.
         copy = read_model(self.bundle.copy_to(scratch))
-        self.trial = Trial(copy, options.engine, setup, go, ticks, self.values)
+        self.trial = Trial(copy, options.engine, setup, go, ticks, self.values, options.seed)
 
     def _read_commands(self) -> Ported:
         options, experiment = self.options, self.experiment
@@ -183,7 +191,11 @@ class _Porter:
         options, result = self.options, self.result
         found = find_decisions(self.code, result.go)
         if result.sites:
-            found = [each for each in found if each.place == result.sites[0].place]
+            site = result.sites[0]
+            marked = (site.procedure, interface.tidy(site.original).strip("( )"))
+            found = [each for each in found if (each.statement.procedure, each.code.strip("( )")) == marked]
+            if len(result.sites) > 1 or not found:
+                raise PortError("--learn needs one marked line, which gives a number or a boolean, or none.")
         watched = []
         for decision, rows in zip(found, self.trial.watch(found), strict=True):
             values = [row[0] for row in rows]

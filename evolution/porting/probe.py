@@ -14,7 +14,6 @@ from pybridge.recording import record
 from pybridge.values import Value
 
 BY_HAND = "Mark the line that should evolve yourself, with an @EMD @EvolveNextLine comment."
-SEED = 1
 SETUP_SECONDS = 300
 GO_SECONDS = 20
 SAMPLES = 200
@@ -66,7 +65,7 @@ def type_of(values: Sequence[Value]) -> str:
 
 @dataclass
 class Trial:
-    """One way of running a model, with a fixed seed."""
+    """One way of running a model."""
 
     model: Model
     engine: str
@@ -74,6 +73,7 @@ class Trial:
     go: str
     ticks: int
     parameters: Mapping[str, object]
+    seed: int
     engine_description: str = field(default="", init=False)
     _steps_seen: int = field(default=1, init=False)
 
@@ -120,7 +120,7 @@ class Trial:
         steps = -1
         try:
             with world.time_limit(SETUP_SECONDS):
-                world.setup(self.setup, SEED)
+                world.setup(self.setup, self.seed)
             with world.time_limit(GO_SECONDS):
                 for steps, row in enumerate(record(world.engine, self.go, self.ticks, [])):  # noqa: B007
                     # The caller's own measuring must not be cut off half way.

@@ -210,3 +210,15 @@ def test_entity_expansion_and_huge_files_are_refused(tmp_path, cli, command):
     with huge.open("wb") as file:
         file.truncate(60_000_000)
     assert "limit" in cli(command, huge).err
+
+
+def test_files_saved_on_windows_give_the_same_result(save_study):
+    folder = save_study([("to go", "; Année suivante\nTO Go"), ("[ consider ]", "[ CONSIDER ]")])
+    clean = evolution.score(folder, "thrift * income").fitness
+    for path in folder.iterdir():
+        text = path.read_text(encoding="utf-8").replace("income = 3", "INCOME = 3")
+        path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert not found(folder)
+    assert evolution.score(folder, "Thrift * Income").fitness == clean
+    (folder / "savers.nlogo").write_bytes("Année".encode("cp1252"))
+    assert "UTF-8" in found(folder)[0]

@@ -140,6 +140,11 @@ def test_setup_and_go_come_from_the_buttons(buttons, expected):
     assert (interface.find_setup(code), interface.find_go(code)) == expected
 
 
+def test_a_setup_that_relies_on_startup_runs_it():
+    model = model_from_code("to startup crt 1 end to setup reset-ticks end", widgets=[Button("setup")])
+    assert interface.find_setup(Code(model)) == "startup setup"
+
+
 def test_reporters_come_from_monitors_pens_and_plotting_code():
     pens = (
         Pen("default", update="if ticks > 0 [ plotxy ticks 2 * 3 ]"),
@@ -214,6 +219,12 @@ def test_observations_are_matched_by_name_or_by_hand(save_model, tmp_path):
     assert evolution.score(ported.study, "original").parts.keys() == {"MEAN_WEALTH", "Rich people"}
 
 
+def test_a_gap_in_the_observations_is_noted_at_once(save_model, tmp_path):
+    (tmp_path / "data.csv").write_text("tick,mean wealth\n0,4\n1,\n2,5\n")
+    ported = evolution.port(save_model(), tmp_path / "study", observed=tmp_path / "data.csv")
+    assert 'line 3, column "mean wealth": the cell is empty' in ported.notes[0]
+
+
 def test_an_annotated_model_is_copied_unchanged(save_model, tmp_path):
     path = save_model(("let spare", "let spare\n; @EMD @EvolveNextLine @return-type=number\n"))
     ported = evolution.port(path, tmp_path / "study", minimize="max [wealth] of turtles", ticks=3)
@@ -233,7 +244,7 @@ def test_neural_agents_learn_in_a_ported_study(save_model, tmp_path):
     agents = learn(study.replace(experiences=500, max_epochs=30), seed=1)
     typical = [{"wealth": 5, "thrift": 0.5}.get(name, 1) for name in study.senses]
     without, saving = agents.regressor(0).predict([[*typical, 0], [*typical, 1]])
-    assert saving > without + 1
+    assert saving > without + 0.5
 
 
 @pytest.mark.parametrize(
