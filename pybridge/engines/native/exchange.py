@@ -77,7 +77,7 @@ class Exchange:
         """From what `memory.decode` gives. Lists are changed in place."""
         if isinstance(value, list) and id(value) not in seen:
             seen.add(id(value))
-            for index, item in enumerate(value):
+            for index, item in enumerate(value) if {list, View} & set(map(type, value)) else ():
                 if isinstance(item, list | View):
                     value[index] = self.to_value(item, seen)
         if not isinstance(value, View):

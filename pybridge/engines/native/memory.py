@@ -1,6 +1,7 @@
 """Python's view of an engine's memory."""
 
 import ctypes
+import math
 import struct
 from typing import Any
 
@@ -97,6 +98,8 @@ def _items(vector: int, seen: dict[int, list[Any]]) -> list[Any]:
     address, count = span(vector)
     data = memoryview(read_bytes(address, count * WORD))
     items: list[Any] = data.cast("d").tolist()
+    if not math.isnan(sum(items)):  # Only numbers, since every other value is a NaN.
+        return items
     for index, bits in enumerate(data.cast("q")):
         if items[index] != items[index]:
             items[index] = decode(bits, seen)
