@@ -29,7 +29,7 @@ from scripts.conformance.isolation import LostWorkerError, Worker
 
 SEED = 1
 CACHE = user_cache_path("pybridge-conformance")
-# With these, NetLogo does not repeat its own results.
+# With these, NetLogo may not repeat its own results.
 CLOCKS = {"every", "timer", "new-seed", "date-and-time"}
 # Fractals multiply their turtles at every step, so they are followed only to about this many.
 EXPLOSION = 5000
@@ -74,13 +74,17 @@ def setup_and_go(model: Model) -> tuple[str, str]:
     return choose("setup", setups), choose("go", others)
 
 
-def trace(model: Model, engine: str, ticks: int, expected: Trace | None = None) -> Trace:
-    """The fingerprints after each step, up to the first that is not as expected."""
+def commands(model: Model, ticks: int, every: int) -> list[str]:
     setup, go = setup_and_go(model)
+    return [f"random-seed {SEED} {setup}", *["\n".join([go] * every)] * (ticks // every)]
+
+
+def trace(model: Model, engine: str, script: list[str], expected: Trace | None = None) -> Trace:
+    """The fingerprints after each step, up to the first that is not as expected."""
     found: Trace = []
     with pybridge.load(model, engine) as world:
         before = 0
-        for step in steps(world, [f"random-seed {SEED} {setup}", *[go] * ticks]):
+        for step in steps(world, script):
             found.append({"error": step.error or "", **step.state.digests()})
             if expected and (found[-1] != expected[len(found) - 1] or len(found) == len(expected)):
                 break
@@ -91,12 +95,15 @@ def trace(model: Model, engine: str, ticks: int, expected: Trace | None = None) 
     return found
 
 
-def netlogo_trace(worker: Worker, model: Model, ticks: int, seconds: float) -> Trace:
+def netlogo_trace(worker: Worker, model: Model, options: argparse.Namespace) -> Trace:
     version = find_installation(model.dialect).version
-    key = digest(repr((model.text, model.sources, setup_and_go(model), SEED, ticks)).encode())
+    key = digest(repr((model.text, model.sources, setup_and_go(model), SEED, options.ticks)).encode())
+    key += f" every {options.every}" if options.every > 1 else ""
     file = CACHE / version / f"{model.path.stem} {key}.json"
     if not file.exists():
-        found = worker.call(seconds, trace, model, "netlogo", ticks)
+        found = worker.call(
+            options.seconds, trace, model, "netlogo", commands(model, options.ticks, options.every)
+        )
         file.parent.mkdir(parents=True, exist_ok=True)
         partial = file.with_suffix(".part")
         partial.write_text(json.dumps(found), encoding="utf-8")
@@ -107,21 +114,27 @@ def netlogo_trace(worker: Worker, model: Model, ticks: int, seconds: float) -> T
 
 def judge(model: Model, netlogo: Worker, native: Worker, options: argparse.Namespace) -> tuple[str, str]:
     try:
-        expected = netlogo_trace(netlogo, model, options.ticks, options.seconds)
+        expected = netlogo_trace(netlogo, model, options)
     except (PybridgeError, LostWorkerError) as error:
         return "no answer", f"NetLogo: {error}"
     ending = f"both end at step {len(expected) - 1}: {expected[-1]['error']}" if expected[-1]["error"] else ""
-    cut_short = len(expected) <= options.ticks and not ending
+    cut_short = len(expected) <= options.ticks // options.every and not ending
     if options.record_only:
         return "recorded", ending
+    script = commands(model, options.ticks, options.every)
     try:
-        found = native.call(options.seconds, trace, model, "native", options.ticks, expected)
+        found = native.call(options.seconds, trace, model, "native", script, expected)
     except UnsupportedError as error:
         return "refused", str(error)
     except Exception as error:
         return "FAILED", f"{type(error).__name__}: {error}"
     if found == expected:
         return ("cut short", f"identical for {len(found) - 1} steps") if cut_short else ("identical", ending)
+    clocks = ", ".join(sorted(CLOCKS & {token.name for token in tokenize(model.code)}))
+    if clocks:
+        again = netlogo.call(options.seconds, trace, model, "netlogo", script[: len(found)], expected)
+        if again != expected[: len(found)]:
+            return "clock", f"by step {len(found) - 1} NetLogo differs from itself too, as it uses {clocks}"
     if options.explain:
         return "DIFFERENT", str(
             netlogo.call(options.seconds, compare_engines, model, *setup_and_go(model), options.ticks, SEED)
@@ -129,10 +142,7 @@ def judge(model: Model, netlogo: Worker, native: Worker, options: argparse.Names
     ours, theirs = found[-1], expected[len(found) - 1]
     keys = [key for key in {**theirs, **ours} if ours.get(key) != theirs.get(key)]
     detail = f"{ours['error']!r}, not {theirs['error']!r}" if "error" in keys else ", ".join(keys[:6])
-    clocks = CLOCKS & {token.name for token in tokenize(model.code)}
-    return "DIFFERENT", f"step {len(found) - 1}: {detail}" + "".join(
-        f" (uses {name})" for name in sorted(clocks)
-    )
+    return "DIFFERENT", f"step {len(found) - 1}: {detail}"
 
 
 def main() -> int:
@@ -142,6 +152,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", default="", help="a regular expression that the model's path must match")
     parser.add_argument("--ticks", type=int, default=50)
+    parser.add_argument("--every", type=int, default=1, help="ticks between comparisons, for large worlds")
     parser.add_argument(
         "--seconds", type=float, default=600, help="the time limit for one model on one engine"
     )
