@@ -1,81 +1,71 @@
-"""CPU seconds per rule on EMD's Artificial Anasazi example: under EMD itself, and here.
+"""EMD's Artificial Anasazi example, with its string-building factors, on both engines, in CPU seconds.
 
-    python scripts/benchmarks/anasazi.py EXAMPLE_FOLDER EMD_PYTHON NETLOGO_FOLDER
+    python -m scripts.benchmarks.anasazi CHECKOUT [--rules 0 1 ...] [--ticks N]
 
-EMD draws the rules and runs each once, as the example's script sets it up. The same rules then run once here,
-with the same parameters. Each side's first rule warms it up and is left out.
+CHECKOUT is of github.com/chathika/EvolutionaryModelDiscovery. Each rule is set, then run once from `setup`,
+after a run that warms the engine. NetLogo's plots are off. The whole worlds are compared at the end.
 """
 
 import argparse
-import json
-import shutil
-import subprocess
 import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
-import evolution
+import pybridge
+from pybridge.language.parser import parse_program
+from pybridge.world_state import read_state
 
-# Runs in EMD's own Python, in a copy of the example. The Java server is a child process.
-_UNDER_EMD = """
-import json, os, random, runpy, sys, psutil
-count = int(sys.argv.pop())
-emd = runpy.run_path("run_emd.py")["emd"]
-from EvolutionaryModelDiscovery import exit_handler
-from EvolutionaryModelDiscovery.ABMEvaluator import evaluate
-me = psutil.Process()
-def cpu():
-    return sum(sum(each.cpu_times()[:2]) for each in [me, *me.children(True)])
-random.seed(1)
-rows = []
-try:
-    for _ in range(count):
-        tree, began = emd.gp._toolbox.individual(), cpu()
-        rows.append([evaluate(tree).Rule, cpu() - began])
-    with open("timings.json", "w") as file:
-        json.dump({"rows": rows, "setup": emd.model_init_data["setup_commands"]}, file)
-finally:
-    for child in me.children(True):
-        child.kill()
-    exit_handler()
-os._exit(0)
-"""
+MODEL = Path("examples", "ArtificialAnasazi", "Artificial Anasazi Ver 6.nlogo")
+# Together they use every factor.
+RULES = (
+    "get-max-one-of all-potential-farms compare-distance",
+    "get-max-one-of all-potential-farms (combine compare-quality (subtract compare-yeild compare-dryness))",
+    "get-min-one-of potential-family-farms (divide desire-migration homophily-age)",
+    "get-max-one-of all-potential-farms (subtract desire-social-presence compare-water-availability)",
+    "get-max-one-of potential-farms-near-best-performers homophily-agricultural-productivity",
+    "get-max-one-of all-potential-farms (multiply homophily-age homophily-agricultural-productivity)",
+    "get-max-one-of potential-neighborhood-farms (subtract compare-quality desire-migration)",
+)
+# The middle of the ranges in the example's script.
+SETUP = """set harvest-adjustment 0.64 set harvest-variance 0.44 set base-nutrition-need 185
+set min-death-age 40 set death-age-span 10 set min-fertility-ends-age 29 set fertility-ends-age-span 5
+set min-fertility 0.17 set fertility-span 0.03 set maize-gift-to-child 0.47 set water-source-distance 11.5
+setup"""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("example", type=Path, help="EMD's examples/ArtificialAnasazi")
-    parser.add_argument("python", help="a Python in which EMD is installed")
-    parser.add_argument("netlogo", help="EMD's netlogo_path")
-    parser.add_argument("--rules", type=int, default=8)
+def runs(model: Path, engine: str, rules: Sequence[int], ticks: int) -> Iterator[tuple[float, object]]:
+    """Each rule's time, and the fingerprints of the world that it leaves."""
+    with pybridge.load(model, engine) as world:
+        if engine == "netlogo":
+            bridge: Any = world.engine
+            bridge.workspace.setShouldUpdatePlots(False)
+        code = f"random-seed 1 {SETUP} repeat {ticks} [ go ]"
+        world.command(code)
+        for index in rules:
+            world.reset()
+            start = time.process_time()
+            world.set_rule(f"({RULES[index]})")
+            world.command(code)
+            yield time.process_time() - start, read_state(world.engine, parse_program(world.model)).digests()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--rules", type=int, nargs="+", default=[0, 1], choices=range(len(RULES)))
+    parser.add_argument("--ticks", type=int, default=550)
     options = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        folder = Path(shutil.copytree(options.example, Path(scratch, "example")))
-        command = [options.python, "-c", _UNDER_EMD, options.netlogo, str(options.rules + 1)]
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        theirs = json.loads((folder / "timings.json").read_text())
-        study = evolution.Study(
-            model=folder / "Artificial Anasazi Ver 6.nlogo",
-            setup=theirs["setup"],
-            ticks=550,
-            reporters=["L2-error"],
-            measure="end",
-            objective=lambda results: results.iloc[-1, 0],
-            goal="minimize",
-        )
-        rows = []
-        with evolution.Evaluator(study) as evaluator:
-            print(evaluator.world.describe_engine())
-            for rule, seconds in theirs["rows"]:
-                began = time.process_time()
-                score = evaluator.score(rule, replicates=1)
-                rows.append((seconds, time.process_time() - began, score.size))
-    print("   EMD   here  nodes")
-    for row in rows[1:]:
-        print("{:6.2f} {:6.2f} {:6}".format(*row))
-    emd, here = (sum(row[side] for row in rows[1:]) / options.rules for side in (0, 1))
-    print(f"{emd:6.2f} {here:6.2f}  mean CPU seconds per rule: {emd / here:.1f} times less")
+    both = [
+        runs(options.checkout / MODEL, name, options.rules, options.ticks) for name in ("native", "netlogo")
+    ]
+    agree = True
+    for index, (ours, state), (theirs, expected) in zip(options.rules, *both, strict=True):
+        agree &= state == expected
+        verdict = "identical" if state == expected else "DIFFERENT"
+        print(f"{ours:6.2f} s{theirs:7.2f} s{theirs / ours:6.1f}x  {verdict}  {RULES[index]}", flush=True)
+    return int(not agree)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

@@ -15,7 +15,7 @@ PLAIN_FROM, PLAIN_BELOW = 1e-3, 1e7
 SMALLEST = 1e-300
 # A fraction is held exactly, in limbs of this many bits, the smallest first.
 LIMB = 56
-LIMB_MASK = 2**LIMB - 1
+LIMB_MASK = (1 << LIMB) - 1
 MOST_LIMBS = 21
 
 
