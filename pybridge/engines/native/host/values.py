@@ -1,22 +1,11 @@
-"""Values that Python works out: hard cases of reading and rounding, and new seeds."""
+"""Values that Python works out: hard cases of rounding, and new seeds."""
 
 import secrets
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 
 from pybridge.engines.native.host.base import Host, host
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.records import Value
-from pybridge.errors import CompileError, RunError
 from pybridge.language.java_numbers import java_number
-from pybridge.language.literals import read_literal
-
-
-@host
-def read_or_explain(engine: Host, text: str) -> Value:
-    try:
-        return read_literal(text)  # type: ignore[return-value]
-    except CompileError as error:
-        raise RunError(error.message) from None
 
 
 @host

@@ -1,10 +1,9 @@
-"""Reads literals from text or from a file, as `file-read` does."""
+"""Reads literals from text or from a file, for `read-from-string` and `file-read`."""
 
 from pybridge.engines.native.host.files import next_chunk, read_word
-from pybridge.engines.native.host.values import read_or_explain
 from pybridge.engines.native.kernel.api import Record, at, inline, size_of
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.control import poll, unsupported
+from pybridge.engines.native.runtime.control import error, poll, unsupported
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit, parse_number, unit_at
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.records import List, Value
@@ -115,12 +114,19 @@ def read_literal(reader: Reader) -> Value:
     if has_failed(reader) or skip_blanks(reader) == ord(")"):
         reader.position += not has_failed(reader)
         return value
-    # What stands there instead is blamed if it is not even a token.
-    read_string(reader) if peek(reader) == ord('"') else read_atom(reader)
+    blame_next(reader, "Expected a closing parenthesis.")
+    return None
+
+
+def blame_next(reader: Reader, complaint: str) -> None:
+    """If what comes next is not even a token, that is the complaint instead."""
+    if peek(reader) == ord('"'):
+        read_string(reader)
+    elif peek(reader) != ord("["):
+        read_atom(reader)
     problem = reader.problem
     if not isinstance(problem, str) or same_text(problem, "Expected a literal value."):
-        reader.problem = "Expected a closing parenthesis."
-    return None
+        reader.problem = complaint
 
 
 def read_items(reader: Reader) -> Value:
@@ -199,13 +205,14 @@ def read_rare(reader: Reader, stop: int) -> Value:
 
 @primitive("read-from-string")
 def read_from_string(text: str) -> Value:
-    """A string's mistakes are not worded as a file's are, so Python has the last word on them."""
     number = parse_number(text, 0, len(text))
     if number is not None:
         return number
     reader = reader_of(text)
-    if find_unit(text, ord("{")) < 0 and find_unit(text, ord(";")) < 0:
-        value = read_literal(reader)
-        if not has_failed(reader) and skip_blanks(reader) == END:
-            return value
-    return read_or_explain(text)
+    value = read_literal(reader)
+    if not has_failed(reader) and skip_blanks(reader) != END:
+        blame_next(reader, "Extra characters after literal.")
+    problem = reader.problem
+    if isinstance(problem, str):
+        raise error(problem)
+    return value
