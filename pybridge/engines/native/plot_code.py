@@ -41,8 +41,8 @@ class PlotCode:
         self._code = {
             code: parse_command(program, code, file=f'plot "{plot.display}" of {model.path.name}')
             for plot in self._plots
-            for part in (plot, *plot.pens)
-            for code in (part.setup, part.update)
+            for codes in [(plot.setup, plot.update), *((pen.setup, pen.update) for pen in plot.pens)]
+            for code in codes
             if code.strip()
         }
         self._runs = self._can_be_noticed()
