@@ -85,7 +85,7 @@ def analyze_scores(
 
     on_ranks = _ruled_by_outliers(rules["Fitness"])
     fitness = rules["Fitness"].rank() if on_ranks else rules["Fitness"]
-    forests = HeldOutForests(features.to_numpy(np.float64), fitness.to_numpy(), groups, blocks, rng)
+    forests = HeldOutForests(features.to_numpy(np.float64), fitness.to_numpy(np.float64), groups, blocks, rng)
     r2, low, high = forests.r2()
     trusted = low >= MIN_R2
     by_part = forests.importance_by_part()
@@ -125,12 +125,12 @@ def analyze_scores(
 
 def _choose(scores: FactorScores, names: Sequence[str]) -> list[str]:
     known = {name.lower(): column for column in scores.factors for name in (column, scores.label(column))}
-    chosen = {}
+    chosen = []
     for name in names:
         if (column := known.get(name.lower()) or known.get(name.lower().replace("-", "_"))) is None:
             raise AnalysisError(f'There is no factor "{name}".{suggest(name, known)}')
-        chosen[column] = None
-    return list(chosen) or scores.factors
+        chosen.append(column)
+    return list(dict.fromkeys(chosen)) or scores.factors
 
 
 def _commonest_interactions(scores: FactorScores, rules: pd.DataFrame) -> list[str]:

@@ -90,7 +90,7 @@ class HeldOutForests:
 
     def _fit(self, rows: NDArray[np.bool]) -> RandomForestRegressor:
         seed = int(self._rng.integers(2**31))
-        forest = RandomForestRegressor(TREES, min_samples_leaf=3, random_state=seed, n_jobs=-1)
+        forest = RandomForestRegressor(TREES, min_samples_leaf=3, random_state=seed)
         return forest.fit(self._features[rows], self._fitness[rows])
 
     def _predict(
@@ -103,7 +103,7 @@ class HeldOutForests:
         for fold, forest in enumerate(self._forests):
             held_out = self.folds[rows] == fold
             own = np.ascontiguousarray(features[held_out], np.float32)
-            # The forest's own method is slow to start, and adds its trees up in an order that varies.
+            # The forest's own method takes longer to start than these predictions take.
             predicted[held_out] = sum(tree.predict(own, check_input=False) for tree in forest) / TREES
         return predicted
 

@@ -65,6 +65,6 @@ def series_table(run: Run, rules: Mapping[str, str]) -> pd.DataFrame:
 def robustness_table(samples: pd.DataFrame, sign: int) -> pd.DataFrame:
     """Each resampled rule's mean and spread, the best first."""
     fitness = samples.groupby(["rule", "baseline"])["fitness"]
-    table = fitness.agg(samples="size", fitness="mean", sd="std")
-    table = table.assign(p5=fitness.quantile(0.05), p95=fitness.quantile(0.95))
+    spread = {"sd": fitness.std(), "p5": fitness.quantile(0.05), "p95": fitness.quantile(0.95)}
+    table = pd.DataFrame({"samples": fitness.size(), "fitness": fitness.mean(), **spread})
     return table.reset_index().sort_values("fitness", ascending=sign < 0, ignore_index=True)

@@ -45,8 +45,10 @@ def draw_front(front: pd.DataFrame, rules: pd.DataFrame, baselines: pd.DataFrame
     dots = rules.dropna(subset="search_fitness")
     dots = dots.sample(min(len(dots), MAX_DOTS), random_state=0)
     sizes = dots["size"] + np.random.default_rng(0).uniform(-0.3, 0.3, len(dots))
-    style = {"s": 4, "color": MUTED, "alpha": 0.4, "linewidths": 0, "zorder": 0, "rasterized": True}
-    axes.scatter(sizes, dots["search_fitness"], label="rules tried", **style)
+    cloud = axes.scatter(
+        sizes, dots["search_fitness"], 5, MUTED, alpha=0.5, linewidths=0, label="rules tried"
+    )
+    cloud.set(zorder=0, rasterized=True)
     axes.set(xlabel="Size (nodes)", ylabel="Fitness")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _legend(figure, axes)

@@ -77,6 +77,19 @@ def test_the_report_of_a_run(irrigation, cli):
     assert len(pd.read_csv(irrigation.folder / "FactorScores.csv")) == irrigation.rules["error"].isna().sum()
 
 
+def test_a_report_while_the_search_goes_on(tmp_path):
+    study = evolution.load_study("irrigation-extended").replace(replicates=2, baselines=[])
+    pages = []
+
+    def look(progress):
+        if progress.message.startswith("Generation 1"):
+            pages.append(evolution.write_report(tmp_path).path.read_text("utf-8"))
+
+    evolution.evolve(study, tmp_path, population=6, generations=1, replicates=2, progress=look, **SEARCH)
+    [page] = pages
+    assert "The search has not finished" in page
+
+
 def test_the_recipe_repeats_the_run(irrigation, tmp_path):
     again = evolution.evolve(evolution.open_run(irrigation.folder).study, tmp_path, **SEARCH)
     pd.testing.assert_frame_equal(again.top(), irrigation.top())
