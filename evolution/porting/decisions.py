@@ -45,6 +45,11 @@ class Decision:
         return f"value of {target}" if target and self.role == "value" else self.role
 
     @property
+    def has_asker(self) -> bool:
+        """Whether `myself` means an agent here."""
+        return _names_myself(self.items) or (self.role == "preference" and self.by_agents_each_tick)
+
+    @property
     def is_literal(self) -> bool:
         return all(token.name in ("", "true", "false") for token in flatten(self.items))
 
@@ -72,6 +77,14 @@ class Decision:
         elif after.startswith(";"):
             after = f"  {after}"
         return f"{before}\n{indent}  {annotation}\n{indent}  {self.code}{after}"
+
+
+def _names_myself(items: Sequence[Item]) -> bool:
+    """Outside blocks, within which `myself` is the deciding agent."""
+    return any(
+        not item.is_block and _names_myself(item.items) if isinstance(item, Group) else item.name == "myself"
+        for item in items
+    )
 
 
 def find_decisions(code: Code, go: str) -> list[Decision]:
@@ -200,9 +213,10 @@ def _likeness(code: Code, decision: Decision) -> int:
         + min(len(own - code.model.controls.keys()), 3)
         + 2 * bool(own & code.model.controls.keys())
         + 2 * any(word in words for word in _TELLING_WORDS)
+        + 2 * (decision.role == "value" and any(item.name in _ORDERS for item in unwrapped(decision.items)))
         - 2 * bool(only_looks)
         - 3 * bool(names & {"nobody", "any?", "empty?", "ticks"} or "stop" in consequences)
-        - 3 * (statement.target in names and len(tokens) == 3)
+        - 3 * (statement.target in names and len(unwrapped(decision.items)) == 3)
         - 3 * (decision.role == "condition" and any(_chances(decision.items)))
         - 4 * (not own)
     )

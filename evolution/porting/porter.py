@@ -26,6 +26,7 @@ from pybridge.shipped import find_model
 from pybridge.tables import fold, read_table
 
 USUAL_TICKS = 100
+_ANY_MODEL_HAS = {"mean-xcor": "mean [xcor] of turtles", "mean-pcolor": "mean [pcolor] of patches"}
 _PAYOFF_WORDS = ("payoff", "utility", "reward", "profit", "score", "fitness", "wealth", "energy", "sugar")
 
 
@@ -168,7 +169,7 @@ class _Porter:
         code, options, result = self.code, self.options, self.result
         names = [*code.declared("globals"), *readable_reporters(code)]
         shown = interface.find_reporters(code, self.experiment)
-        known = shown | {name: name for name in names if name not in shown}
+        known = (shown or _ANY_MODEL_HAS) | {name: name for name in names if name not in shown}
         goal = None
         if self.table:
             goal = goals.data_goal(self.table, options.match, known)
@@ -199,10 +200,11 @@ class _Porter:
         watched = []
         for decision, rows in zip(found, self.trial.watch(found), strict=True):
             values = [row[0] for row in rows]
-            constant = len(set(map(str, values))) < 2
+            # A fixed chance is just what a rule might replace. Any other fixed value is bookkeeping.
+            constant = len(set(map(str, values))) < 2 and decision.role != "chance"
             watched.append(replace(decision, type=type_of(values), likeness=decision.likeness - 5 * constant))
         usable = sorted((each for each in watched if each.type), key=lambda each: -each.likeness)
-        named = [each for each in usable if not each.is_literal]
+        named = [each for each in usable if each.role == "chance" or not each.is_literal]
         result.decisions = [each for each in named if each.by_agents_each_tick] or usable
         if not result.decisions:
             raise PortError(f"No line that gives a number or a boolean ran in `{result.go}`. {BY_HAND}")

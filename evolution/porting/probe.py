@@ -21,15 +21,16 @@ SAMPLES = 200
 
 # `pybridge-note` passes a decision's value on, and keeps it with what each probe reports at that moment.
 # `clear-all` may empty the globals at any time. A probe that has failed once is not tried again.
+# Within `carefully`, NetLogo's `myself` is `self`, so the asker is passed in and asks again.
 _NOTES = """
 globals [ pybridge-notes pybridge-failed ]
 
-to-report pybridge-note [ pybridge-id pybridge-probes pybridge-value ]
+to-report pybridge-note [ pybridge-id pybridge-asker pybridge-probes pybridge-value ]
   if not is-list? pybridge-notes [ set pybridge-notes n-values DECISIONS [ [] ] ]
   if not is-list? pybridge-failed [ set pybridge-failed [] ]
   if length item pybridge-id pybridge-notes < PER-TICK [
     let pybridge-row fput pybridge-plain pybridge-value n-values length pybridge-probes [ pybridge-index ->
-      pybridge-try pybridge-index item pybridge-index pybridge-probes
+      pybridge-try pybridge-index pybridge-asker item pybridge-index pybridge-probes
     ]
     if is-list? pybridge-notes [
       let pybridge-rows lput pybridge-row item pybridge-id pybridge-notes
@@ -39,13 +40,19 @@ to-report pybridge-note [ pybridge-id pybridge-probes pybridge-value ]
   report pybridge-value
 end
 
-to-report pybridge-try [ pybridge-index pybridge-probe ]
+to-report pybridge-try [ pybridge-index pybridge-asker pybridge-probe ]
   let pybridge-value nobody
   if not member? pybridge-index pybridge-failed [
-    carefully [ set pybridge-value pybridge-plain runresult pybridge-probe ] [ ]
+    carefully [ set pybridge-value pybridge-plain pybridge-result pybridge-asker pybridge-probe ] [ ]
     if pybridge-value = nobody [ set pybridge-failed lput pybridge-index pybridge-failed ]
   ]
   report pybridge-value
+end
+
+to-report pybridge-result [ pybridge-asker pybridge-probe ]
+  if pybridge-asker = nobody [ report runresult pybridge-probe ]
+  let pybridge-agent runresult "self"
+  report [ [ runresult pybridge-probe ] of pybridge-agent ] of pybridge-asker
 end
 
 to-report pybridge-plain [ pybridge-value ]
@@ -152,7 +159,9 @@ class Trial:
             for index, decision in enumerate(decisions):
                 if decision.statement.file == file:
                     start, end = decision.span
-                    insertions.append((start, -end, f" (pybridge-note {index} (list {' '.join(probes)}) ("))
+                    asker = "myself" if probes and decision.has_asker else "nobody"
+                    call = f" (pybridge-note {index} {asker} (list {' '.join(probes)}) ("
+                    insertions.append((start, -end, call))
                     insertions.append((end, -len(source) - 1, "))"))
             pieces, position = [], 0
             for offset, _, text in sorted(insertions):

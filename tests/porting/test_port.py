@@ -159,6 +159,15 @@ def test_reporters_come_from_monitors_pens_and_plotting_code():
     }
 
 
+def test_the_factors_of_a_preference_are_those_of_the_candidate(save_model, engine):
+    path = save_model(("[ consider ]", "[ move-to max-one-of neighbors [ pxcor * [ thrift ] of myself ] ]"))
+    ported = evolution.port(path, ticks=2, engine=engine)
+    assert ported.marked.role == "preference"
+    chosen = {factor.code: factor for factor in ported.factors if factor.chosen}
+    assert chosen.keys() == {"pxcor", "[ thrift ] of myself", "distance myself"}
+    assert (chosen["distance myself"].low, chosen["distance myself"].high) == (1, 2**0.5)
+
+
 def test_an_experiment_supplies_the_settings(save_model, tmp_path):
     path = save_model()
     sections = path.read_text().split("@#$#@#$#@\n")
