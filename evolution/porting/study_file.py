@@ -76,7 +76,9 @@ class StudyText:
         self.add("payoff", payoff)
         self.add("cumulative", cumulative, "true if the payoff is a running total")
         if mortal:
-            self.add("death_payoff", 0, "the payoff of the tick in which an agent dies")
+            seen = [abs(x) for f in knowledge.factors if f.code == payoff.lower() for x in (f.low, f.high)]
+            loss = float(f"{max([*seen, 1]):.2g}")
+            self.add("death_payoff", -loss, "for the tick in which an agent dies: keep it below any other")
         self.add("identity", "0", 'one network for all; "who" gives each turtle its own')
         self.add("experiences", 10_000)
         self.table("learning.senses", "What an agent knows when it decides.")

@@ -256,6 +256,12 @@ def test_neural_agents_learn_in_a_ported_study(save_model, tmp_path):
     assert saving > without + 0.5
 
 
+def test_dying_pays_less_than_any_ordinary_tick(save_model, tmp_path):
+    path = save_model(("[ consider ]", "[ consider if wealth > 9 [ die ] ]"))
+    ported = evolution.port(path, tmp_path / "study", line="18b", learn=True, ticks=3)
+    assert settings_of(ported)["learning"]["death_payoff"] < -5
+
+
 @pytest.mark.parametrize(
     ("changes", "options", "message"),
     [
