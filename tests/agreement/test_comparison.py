@@ -3,6 +3,7 @@
 import pytest
 
 from pybridge.agreement import compare_engines, compare_worlds
+from pybridge.errors import UnsupportedError
 from pybridge.language.model import Slider, model_from_code
 
 CODE = """globals [g] breed [ants ant] ants-own [load] patches-own [food]
@@ -33,3 +34,9 @@ def test_names_the_first_step_variable_and_agent(engine, load_code, fault, varia
 def test_the_engines_agree_on_a_sound_model(netlogo):
     model = model_from_code(CODE.format(""), netlogo.dialect, widgets=[Slider("fault", 0)])
     assert compare_engines(model, ticks=5, parameters={"fault": 1}) is None
+
+
+@pytest.mark.parametrize("code", ['run "stop"', "crt 1 [ foreach [1] [x -> stop] ]"])
+def test_native_refuses_the_stops_that_netlogo_carries_past_their_procedure(load_code, code):
+    with pytest.raises(UnsupportedError, match="stop"):
+        load_code(f"to go {code} end", "native").command("go")

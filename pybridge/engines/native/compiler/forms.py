@@ -100,6 +100,8 @@ def _run(body: Body, call: Call) -> Operand:
         closure = body.call(call, closures.compiled, out.assume(code, text), context, body.scope.me)
         visible = [variables.get(body, LocalRef(call.place, local)) for local in call.visible]
         outcome = procedures.call_closure(body, call, closure, visible)
+        if tag is Tag.COMMAND:
+            body.call(call, closures.after_string, outcome)
         result.add(outcome if tag is Tag.REPORTER else NONE)
     with body.within():
         closure, inputs = out.assume(code, anonymous), [body.value(arg) for arg in call.args[1:]]

@@ -22,9 +22,24 @@ from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.chance import copy_of_main, new_generator, with_generator
 from pybridge.engines.native.runtime.comparison import is_nobody, tag_of
 from pybridge.engines.native.runtime.complaints import NAME
-from pybridge.engines.native.runtime.control import NETLOGO_ERROR, attempt, control, error, pass_on
+from pybridge.engines.native.runtime.control import (
+    NETLOGO_ERROR,
+    attempt,
+    control,
+    error,
+    pass_on,
+    unsupported,
+)
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Agent, AnonymousCommand, Closure, Code, Reporter, Value
+from pybridge.engines.native.runtime.records import (
+    STOPPED,
+    Agent,
+    AnonymousCommand,
+    Closure,
+    Code,
+    Reporter,
+    Value,
+)
 from pybridge.engines.native.runtime.strings import hash_text, same_text
 from pybridge.engines.native.runtime.world import world
 
@@ -92,6 +107,12 @@ def compiled(code: str, context: str, me: Agent | None) -> Closure:
 @export
 def forget_strings() -> None:
     zero_bytes(recent.entries, 4 * RECENT_STRINGS * WORD)
+
+
+def after_string(outcome: Value) -> None:
+    """There NetLogo ends the agent's whole turn, through every procedure that it is in."""
+    if cast(int, outcome) == STOPPED:
+        raise unsupported("The native engine does not support stop in a string given to run.")
 
 
 def inputs_after_string() -> Exception:
