@@ -37,8 +37,8 @@ NLOGOX = """<?xml version="1.0" encoding="utf-8"?>
   <code><![CDATA[to go end ; café]]></code>
   <widgets>
     <view x="0" y="0" width="9" height="9" minPxcor="-2" maxPxcor="3" minPycor="0" maxPycor="4"
-      patchSize="9.0" wrappingAllowedX="true" wrappingAllowedY="false" fontSize="9" updateMode="1" frameRate="30"
-      showTickCounter="true"/>
+      patchSize="9.0" wrappingAllowedX="true" wrappingAllowedY="false"
+      fontSize="9" updateMode="1" frameRate="30" showTickCounter="true"/>
     <slider variable="Speed" default="2.5" min="0" max="top * 2" step="0.5" units="km"/>
     <switch variable="rain?" on="true"/>
     <chooser variable="plan" current="1">
