@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import evolution
+from evolution.analysis import Analysis
 from evolution.objective import Floats
 from pybridge.language.model import model_from_code
 
@@ -75,21 +76,25 @@ def planted_study(objective: Callable[[evolution.Outcomes], Floats] = agreement)
     )
 
 
+def search(study: evolution.Study, seed: int) -> tuple[evolution.Score, Analysis]:
+    with TemporaryDirectory() as folder:
+        run = evolution.evolve(study, folder, seed=seed, workers=1, progress=lambda _: None)
+        return run.best, evolution.analyze(run)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
     seeds = range(1, parser.parse_args().seeds + 1)
     recovered = ranked = silent = 0
     for seed in seeds:
-        with TemporaryDirectory() as planted, TemporaryDirectory() as empty:
-            run = evolution.evolve(planted_study(), planted, seed=seed, workers=1)
-            found = evolution.analyze(run)
-            nothing = evolution.analyze(evolution.evolve(planted_study(noise), empty, seed=seed, workers=1))
-            recovered += run.best.fitness == 1
-            ranked += set(found.ranking[: len(PLANTED)]) == PLANTED
-            silent += not nothing.ranking
-            print(f"Seed {seed}: {run.best.rule} scores {run.best.fitness:.3f}. {found.order}")
-            print(f"  Planted: {found.verdict}\n  Noise: {nothing.verdict}", flush=True)
+        best, found = search(planted_study(), seed)
+        _, nothing = search(planted_study(noise), seed)
+        recovered += best.fitness == 1
+        ranked += set(found.ranking[: len(PLANTED)]) == PLANTED
+        silent += not nothing.trusted
+        print(f"Seed {seed}: {best.rule} scores {best.fitness:.3f}. {found.order}")
+        print(f"  Planted: {found.verdict}\n  Noise: {nothing.verdict}", flush=True)
     print(
         f"Of {len(seeds)} seeds: recovered {recovered}, its factors first {ranked}, silent on noise {silent}"
     )

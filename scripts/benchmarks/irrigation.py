@@ -1,6 +1,6 @@
 """Time one warm evaluation of the irrigation study (1,600 games) on each engine, and a change of rule.
 
-    python scripts/benchmarks/irrigation.py [--authors DIR]
+    python -m scripts.benchmarks.irrigation [--authors DIR]
 
 DIR is a checkout of github.com/LuxMiranda/irrigation at 2022e5a, whose model is then timed on NetLogo too.
 Times are CPU seconds of the whole process: the least of several rounds, in which the engines take turns.

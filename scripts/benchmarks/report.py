@@ -1,8 +1,8 @@
-"""Time `pybridge report` on a small run and on one of 100,000 rules.
+"""Time `pybridge report` on a small run and on a large one.
 
-    python scripts/benchmarks/report.py [--rules N]
+    python -m scripts.benchmarks.report [--rules 100000]
 
-A real search of that size takes long, so the large run is the small one with random rules added to its store.
+A large search takes long, so the large run is the small one with random rules added to its store.
 Their fitness is made up from their text, which gives the analysis all of its work to do.
 """
 
@@ -50,10 +50,10 @@ def time_report(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--rules", type=int, default=100_000)
+    parser.add_argument("--rules", type=int, default=10_000)
     count = parser.parse_args().rules
     with TemporaryDirectory() as folder:
-        run = evolution.evolve("irrigation", folder, seed=1, rules=500, workers=1)
+        run = evolution.evolve("irrigation", folder, seed=1, rules=300, workers=1)
         time_report(run.folder)
         pad(run, count)
         time_report(run.folder)
