@@ -140,7 +140,7 @@ def _phases() -> Iterator[Callable[[str, int, int], None]]:
 def _describe(agents: "TrainedAgents") -> None:
     run, study = agents.provenance, agents.study
     note(f"Engine: {run['engine']} (NetLogo {run['netlogo']}), because {run['engine_reason']}")
-    note(f"Trained {len(agents)} networks in the mode {study.mode}, with seed {run['seed']}.")
+    note(f"Networks trained: {len(agents)}, in the mode {study.mode}, with seed {run['seed']}.")
     if short := sum(network.accuracy < study.accuracy for network in agents.networks):
         note(
             f"{short} stayed below R² = {study.accuracy:g} after {study.max_epochs} epochs, as happens when "

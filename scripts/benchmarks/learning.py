@@ -114,7 +114,7 @@ def time_tick_with_strings(agents: int = 5) -> float:
             link.command("go")
 
     try:
-        return _per_tick(play, 20)
+        return _per_tick(play, 90)  # NetLogo's compiler needs about this long to reach its full speed
     finally:
         link.kill_workspace()
 
