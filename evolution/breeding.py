@@ -75,13 +75,12 @@ class Breeder:
             # About a third of new leaves are constants, however many factors there are.
             pset.terminals[type_] += [pset.mapping[symbol.key]] * (len(pset.terminals[type_]) // 2 - 1)
 
-    def _start(self, site: str, original: Symbol) -> Node:
-        """The model's own line as a tree of the grammar, if it is one, so that it can be varied in parts."""
+    def _start(self, site: str, original: Symbol) -> Node | None:
+        """The model's own line, as a tree if it reads as one. None if the study has excluded a part of it."""
         with suppress(RuleError):
             rule = self._grammar.parse(f"{site}: {self._grammar.sites[site].original}")
             for _, tree in rule.evolved():
-                if all(node.symbol in self._grammar.searched for node in tree.walk()):
-                    return tree
+                return tree if {node.symbol for node in tree.walk()} <= {*self._grammar.searched} else None
         return Node(original)
 
     def _site(self) -> int:
@@ -89,10 +88,19 @@ class Breeder:
         return random.choice(self._sites) if len(self._starts) > 1 else 0
 
     def random_rule(self) -> Rule | None:
-        site = random.choice(self._sites)
-        type_ = _type(self._starts[site].symbol.type)
-        size = min(self._least[type_] + random.randint(0, FIRST_SIZE), self._max_size)
-        return self._rule(self._grammar.rule(self._starts), site, self._grow(type_, size))
+        """With one random decision. The others keep the model's own lines, where the grammar allows."""
+        chosen = random.choice(self._sites)
+        trees = []
+        for site, (start, original) in enumerate(zip(self._starts, self._grammar.originals, strict=True)):
+            if start is None or site == chosen:
+                type_ = _type(original.type)
+                size = min(self._least[type_] + random.randint(0, FIRST_SIZE), self._max_size)
+                try:
+                    start = self._node(iter(self._grow(type_, size)), original, True)
+                except _MisplacedError:
+                    return None
+            trees.append(start)
+        return self._finished(trees)
 
     def cross(self, mother: Rule, father: Rule) -> Rule | None:
         site = self._site()
@@ -140,12 +148,25 @@ class Breeder:
         parts = [genes.searchSubtree(index) for index in range(len(genes))]
         [part] = random.choices(parts, [part.stop - part.start for part in parts])
         type_ = genes[part.start].ret
+        if type_ in self._constants and (term := self._small_term(type_)):
+            genes[part] = [term[0], *genes[part], *term[1:]]
+            return
         operator = random.choice([each for each in self._set.primitives[type_] if type_ in each.args])
         place = random.choice([index for index, each in enumerate(operator.args) if each is type_])
         wrapped = [operator]
         for index, each in enumerate(operator.args):
             wrapped += genes[part] if index == place else self._grow(each, self._least[each] + 2)
         genes[part] = wrapped
+
+    def _small_term(self, type_: type) -> list[Any] | None:
+        """Half of the time, the genes of `+ 0.07 * y`: a change so slight that a tuned rule survives it."""
+        closed = {self._symbols[p.name].name: p for p in self._set.primitives[type_] if p.args == [type_] * 2}
+        if not closed.keys() >= {"+", "-", "*"} or random.random() < 0.5:
+            return None
+        symbol = self._constants[type_]
+        weight = float(f"{max(map(abs, symbol.bounds)) * 10 ** random.uniform(-2.5, -0.5):.2g}")
+        factor = self._grow(type_, self._least[type_] + random.choice((0, 0, 2)))
+        return [closed[random.choice("+-")], closed["*"], self._gene(Node(symbol, (), weight)), *factor]
 
     def _graft(self, pset: Any, type_: type) -> list[Any]:
         return self._grow(type_, self._least[type_] + random.randint(0, GRAFT_SIZE))
@@ -176,9 +197,9 @@ class Breeder:
 
     def _genes(self, rule: Rule, site: int) -> Genes:
         tree = rule.trees[site]
-        return gp.PrimitiveTree(
-            map(self._gene, (self._starts[site] if tree.symbol.kind == "original" else tree).walk())
-        )
+        if tree.symbol.kind == "original":
+            tree = self._starts[site] or tree
+        return gp.PrimitiveTree(map(self._gene, tree.walk()))
 
     def _rule(self, parent: Rule, site: int, genes: list[Any]) -> Rule | None:
         """The parent with these genes in one decision."""
@@ -189,10 +210,13 @@ class Breeder:
             trees[site] = self._node(iter(genes), originals[site], True)
         except _MisplacedError:
             return None
+        return self._finished(trees)
+
+    def _finished(self, trees: list[Node]) -> Rule | None:
         trees = list(self._simplify(self._grammar.rule(tuple(trees))).trees)
         if len(trees) > 1:
             # Where a decision's own line is a single factor, a rule that keeps it need not say so.
-            pairs = zip(trees, self._starts, originals, strict=True)
+            pairs = zip(trees, self._starts, self._grammar.originals, strict=True)
             trees = [Node(own) if tree == start and not tree.args else tree for tree, start, own in pairs]
         rule = self._grammar.rule(tuple(trees))
         return rule if 0 < rule.size <= self._max_size else None

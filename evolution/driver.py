@@ -66,7 +66,8 @@ def evolve(
     if hold_out is not None:
         study = study.holding_out(hold_out)
     grammar = Grammar(study)
-    if problems := grammar.problems():
+    grammars = [Grammar(study.for_run(run)) for run in range(len(study.search.exclude_by_run))] or [grammar]
+    if problems := dict.fromkeys(problem for each in grammars for problem in each.problems()):
         raise StudyError("\n".join(problems))
     baselines = [grammar.parse(text) for text in study.baselines]
     load_objective(study)
@@ -92,16 +93,22 @@ def evolve(
             verb = "Resuming" if info else "Searching in"
             tell(Progress(message=f"Engine: {trial.engine_description}\n{verb} {folder}, with seed {seed}"))
             ledger = Ledger(store, pool, info.get("time_limit", trial.time_limit))
-            _Driver(study, grammar, seed, ledger, tell).drive(baselines)
+            _Driver(study, grammars, seed, ledger, tell).drive(baselines)
     function = study.objective.function
     return Run(folder, function if callable(function) else None)
 
 
 class _Driver:
     def __init__(
-        self, study: Study, grammar: Grammar, seed: int, ledger: Ledger, tell: Callable[[Progress], None]
+        self,
+        study: Study,
+        grammars: list[Grammar],
+        seed: int,
+        ledger: Ledger,
+        tell: Callable[[Progress], None],
     ) -> None:
-        self._study, self._grammar, self._seed, self._ledger, self._tell = study, grammar, seed, ledger, tell
+        self._study, self._grammars, self._seed = study, grammars, seed
+        self._ledger, self._tell = ledger, tell
         self._store = ledger.store
         most = study.search.most_rules
         self._progress = Progress(total=most and most * study.search.runs)
@@ -118,7 +125,7 @@ class _Driver:
         self._tell(replace(self._progress, message=message))
 
     def _fresh(self, rule: Rule, replicates: int) -> Job:
-        return Job(str(rule), self._grammar.encode(rule), Draws(self._seed, Stream.FRESH), 0, replicates)
+        return Job(str(rule), Grammar.encode(rule), Draws(self._seed, Stream.FRESH), 0, replicates)
 
     def _evaluate(self, jobs: Iterable[Job]) -> list[Result]:
         """Scores on fresh seeds, which the search does not wait for, ride along to keep all workers busy."""
@@ -143,7 +150,8 @@ class _Driver:
 
     def _search(self, run: int) -> list[Candidate]:
         settings = self._study.search
-        search = Search(self._study, self._grammar, self._seed, run, self._evaluate)
+        grammar = self._grammars[run % len(self._grammars)]
+        search = Search(self._study, grammar, self._seed, run, self._evaluate)
         stored = dict(self._store.select("SELECT generation, seconds FROM generations WHERE run = ?", run))
         self._replicates, seconds = 0, 0.0
         for generation in count():
@@ -165,13 +173,13 @@ class _Driver:
         return [*search.prove(settings.finalists), *search.population.front]
 
     def _record(self, search: Search, run: int, generation: int, seconds: float) -> None:
-        members, sign = search.population.members, self._study.objective.sign
+        members, fitness = search.population.members, search.population.fitness
         leader = members[0]
-        median = sign * float(np.median([each.merit for each in members]))
+        median = float(np.median([*map(fitness, members)]))
         size = float(np.mean([each.size for each in members]))
-        row = search.rules, self._replicates, sign * leader.merit, median, size, leader.text, seconds
+        row = search.rules, self._replicates, fitness(leader), median, size, leader.text, seconds
         self._store.add_generation(run, generation, *row)
         self._riders.append(self._fresh(leader.rule, self._study.search_replicates))
         of_run = f"Run {run + 1}, generation" if self._study.search.runs > 1 else "Generation"
-        lead = f"{sign * leader.merit:.4g} on the search's own seeds"
+        lead = f"{fitness(leader):.4g} on the search's own seeds"
         self._say(f"{of_run} {generation}: {search.rules:,} rules, led with {lead} by {leader.text}")

@@ -24,7 +24,7 @@ class Candidate:
     values: Floats = field(default_factory=lambda: np.empty(0))
     """Its fitness in each replicate so far. Empty once it has failed."""
     merit: float = -math.inf
-    """The search's own estimate of its fitness, signed so that higher is better."""
+    """The search's own estimate of its fitness less the cost of its size, signed so that higher is better."""
 
     @cached_property
     def shape(self) -> str:
@@ -62,7 +62,8 @@ class Population:
         for candidate in candidates:
             if count := len(candidate.values):
                 luck = 0 if self.is_complete(candidate) else self._luck[:count].mean()
-                candidate.merit = float(self._sign * candidate.values.mean() - luck)
+                cost = self._settings.parsimony * candidate.size
+                candidate.merit = float(self._sign * candidate.values.mean() - luck) - cost
         pool = [each for each in dict.fromkeys((*self.members, *self.front, *candidates)) if len(each.values)]
         pool.sort(key=lambda each: (-each.merit, each.size, each.position))
         distinct, repeats = self._by_behaviour(pool)
@@ -90,6 +91,9 @@ class Population:
                 shapes.setdefault(candidate.shape, candidate)
         return list(shapes.values()), [each for each in pool if shapes.get(each.shape) is not each]
 
+    def fitness(self, candidate: Candidate) -> float:
+        return self._sign * (candidate.merit + self._settings.parsimony * candidate.size)
+
     def best(self, count: int) -> list[Candidate]:
         """The fittest rules that behave differently."""
         return self._distinct[:count]
@@ -111,7 +115,7 @@ class Population:
             bar = min(elites[-1].merit, max(map(attrgetter("merit"), smaller), default=-math.inf))
             proven = (each for each in self._distinct if each.size <= size and self.is_complete(each))
             known = frozenset(filter(None, (behaviour(each.values, self._first) for each in proven)))
-            self._races[size] = Race(self._first, bar, self._luck, known)
+            self._races[size] = Race(self._first, bar + self._settings.parsimony * size, self._luck, known)
 
     def race(self, size: int) -> Race:
         """A rule runs on while it may join the elite or the front. With neither yet, all stop early."""

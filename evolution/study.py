@@ -85,6 +85,10 @@ class SearchSettings(Settings):
     rules: int | None = Field(default=None, ge=1)
     minutes: float | None = Field(default=None, gt=0)
     runs: int = Field(default=1, ge=1, le=1000)
+    exclude_by_run: list[list[str]] = Field(default_factory=list)
+    """For each run in turn, what it leaves out of the grammar beyond `grammar.exclude`."""
+    parsimony: float = Field(default=0, ge=0)
+    """The fitness that a node must earn to be worth keeping. Reported scores never include it."""
     elites: int = Field(default=5, ge=1)
     tournament: int = Field(default=4, ge=1)
     crossover: float = Field(default=0.3, ge=0, le=1)
@@ -162,6 +166,13 @@ class Study(Simulation):
         each = self.first_replicates + RACED_ON * (self.search_replicates - self.first_replicates)
         final = (FRONT_SIZE + search.finalists) * self.final_replicates
         return round(search.runs * (most * each + final) * len(self.case_names()))
+
+    def for_run(self, run: int) -> Self:
+        """The study as one of its independent runs searches it."""
+        if not (lists := self.search.exclude_by_run):
+            return self
+        exclude = [*self.grammar.exclude, *lists[run % len(lists)]]
+        return self.replace(model=self.netlogo_model, grammar=self.grammar.replace(exclude=exclude))
 
     def with_search(self, **settings: Any) -> Self:
         """A copy with these `[search]` settings. Any budget among them replaces all of the study's."""

@@ -415,6 +415,12 @@ to-report fair
   report investment + (water - total-investment) / 5
 end
 
+; A rota that moves on by one farm each round: the five farmers always hold -2, -1, 0, 1 and 2.
+; @EMD @Factor @return-type=number
+to-report turn
+  report (place + rounds-played) mod 5 - 2
+end
+
 ; A farmer's own leaning, from -1 to 1, which lasts for a game.
 ; @EMD @Factor @return-type=number
 to-report temper

@@ -80,6 +80,12 @@ def test_budgets_and_independent_runs(planted, tmp_path):
     rules = evolve(planted, tmp_path / "a", seed=1, workers=1, rules=25, runs=2).rules
     assert rules["run"].value_counts().to_dict() == {0: 25, 1: 25}
     assert set(rules["rule"][:25]) != set(rules["rule"][25:])
+    rules = evolve(
+        planted, tmp_path / "c", workers=1, rules=25, runs=2, exclude_by_run=[["age"], ["risk"]]
+    ).rules
+    assert (
+        not rules["rule"][:25].str.contains("age").any() and not rules["rule"][25:].str.contains("risk").any()
+    )
     assert len(evolve(planted, tmp_path / "b", workers=1, minutes=1e-9).generations) == 1
 
 
