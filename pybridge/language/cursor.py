@@ -32,7 +32,7 @@ class Cursor:
         self._match_brackets()
 
     def _match_brackets(self) -> None:
-        opened = []
+        opened: list[int] = []
         for index, token in enumerate(self.tokens):
             kind = token.kind
             if not kind:

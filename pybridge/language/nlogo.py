@@ -108,8 +108,8 @@ def _read_widget(lines: list[str]) -> Widget | None:
         case "PLOT":
             setup, update = map(unescape, re.findall(_QUOTED, f[9]) or ("", ""))
             pens = tuple(_read_pen(pen) for line in f[10:] if (pen := _PEN.match(line)))
-            x0, x1, y0, y1 = map(float, f[3:7])
-            return Plot(_optional(f[0]), pens, setup, update, x0, x1, y0, y1, f[7] == "true", f[7] == "true")
+            (left, right, low, high), auto = map(float, f[3:7]), f[7] == "true"
+            return Plot(_optional(f[0]), pens, setup, update, left, right, low, high, auto, auto)
         case "OUTPUT":
             return Output()
     return None

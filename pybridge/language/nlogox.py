@@ -86,9 +86,9 @@ def _read_widget(element: Element) -> Widget | None:
         case "plot":
             pens = tuple(map(_read_pen, element.iterfind("pen")))
             setup, update = _text(element, "setup"), _text(element, "update")
-            x0, x1, y0, y1 = (float(a[key]) for key in ("xMin", "xMax", "yMin", "yMax"))
+            left, right, low, high = (float(a[key]) for key in ("xMin", "xMax", "yMin", "yMax"))
             auto_x, auto_y = a["autoPlotX"] == "true", a["autoPlotY"] == "true"
-            return Plot(display, pens, setup, update, x0, x1, y0, y1, auto_x, auto_y)
+            return Plot(display, pens, setup, update, left, right, low, high, auto_x, auto_y)
         case "output":
             return Output()
     return None

@@ -110,7 +110,7 @@ def run_case(world: pybridge.World, program: Program, case: Case) -> list[str]:
 
 
 def run_cases(cases: Iterable[Case], engine: str, dialect: int) -> Answers:
-    found = {}
+    found: Answers = {}
     for _, group in groupby(cases, lambda case: case.header):
         sharing = list(group)
         model = sharing[0].model(dialect)

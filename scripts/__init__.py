@@ -1,0 +1,1 @@
+"""Examples, reproductions, benchmarks and checks of agreement. They are not installed."""
