@@ -1,16 +1,13 @@
-"""Times files and the table, array, csv and rnd extensions on both engines, warm, in CPU seconds.
+"""Files and the table, array, csv and rnd extensions on both engines, warm."""
 
-python -m scripts.benchmarks.extensions [--only REGEX]
-"""
-
-import argparse
-import re
-import tempfile
-import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pybridge
 from pybridge.language.model import model_from_code
+from scripts.benchmarks.measure import Row, least_seconds
 
 CODE = """
 extensions [table array csv rnd]
@@ -57,35 +54,15 @@ PROGRAMS = {
     "file-show, agents": WRITE.format("repeat 50 [ ask turtles [ file-show patch-here ] ]"),
     "file-open for each line": WRITE.format('repeat 2000 [ file-open "out.txt" file-print 1 file-close ]'),
 }
-WARM_SECONDS = 1.0
 
 
-def measure(world: pybridge.World, code: str) -> tuple[float, object]:
-    """The quickest run's time, and what it left in `result`."""
-    times: list[float] = []
-    while len(times) < 5 or sum(times) < WARM_SECONDS * (world.engine.name == "netlogo"):
-        start = time.process_time()
-        world.command(f"random-seed 2 {code}")
-        times.append(time.process_time() - start)
-    return min(times), world.report("result")
+def _times(engine: str) -> Iterator[tuple[float, object]]:
+    with TemporaryDirectory() as folder, pybridge.load(model_from_code(CODE, path=Path(folder, "model.nlogo")), engine) as world:
+        world.command("prepare")
+        for code in PROGRAMS.values():
+            yield least_seconds(partial(world.command, f"random-seed 2 {code}"), engine), world.report("result")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", help="a regular expression that the program's name must match")
-    names = [name for name in PROGRAMS if re.search(parser.parse_args().only, name)]
-    found = {}
-    for engine in ("native", "netlogo"):
-        with tempfile.TemporaryDirectory() as folder:
-            model = model_from_code(CODE, path=Path(folder) / "model.nlogo")
-            with pybridge.load(model, engine) as world:
-                world.command("prepare")
-                found[engine] = [measure(world, PROGRAMS[name]) for name in names]
-    print(f"{'':26}{'native, ms':>12}{'NetLogo, ms':>13}{'ratio':>8}")
-    for name, (ours, result), (theirs, expected) in zip(names, *found.values(), strict=True):
-        note = "" if result == expected else "  DIFFERENT RESULT"
-        print(f"{name:26}{ours * 1e3:12.1f}{theirs * 1e3:13.1f}{theirs / ours:8.1f}{note}")
-
-
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    for name, (ours, result), (theirs, expected) in zip(PROGRAMS, _times("native"), _times("netlogo"), strict=True):
+        yield Row(name, ours, "NetLogo", theirs, "" if result == expected else "DIFFERENT RESULT")

@@ -1,26 +1,19 @@
-"""Time `pybridge report` on a small run and on a large one.
+"""`pybridge top` and `pybridge report` on a run of 100,000 rules.
 
-    python -m scripts.benchmarks.report [--rules 100000]
-
-A large search takes long, so the large run is the small one with random rules added to its store.
+A large search takes long, so the run is a small one with random rules added to its store.
 Their fitness is made up from their text, which gives the analysis all of its work to do.
 """
 
-import argparse
-import subprocess
-import sys
-import time
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
 
 import evolution
 from evolution.draws import Draws, Stream
 from evolution.jobs import Job, Result
 from evolution.store import Store
+from scripts.benchmarks.measure import PYBRIDGE, Row, run_process
 
 
 def pad(run: evolution.Run, count: int) -> None:
@@ -35,29 +28,11 @@ def pad(run: evolution.Run, count: int) -> None:
             store.add_result(Job(text, code, draws, 0, len(values)), Result(values, None, None, 0))
 
 
-def time_report(folder: Path) -> None:
-    command = [sys.executable, "-m", "pybridge_cli", "report", str(folder)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
-    cpu = memory = 0.0
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            cpu, memory = sum(process.cpu_times()[:2]), max(memory, process.memory_info().rss)
-        time.sleep(0.1)
-    if process.returncode:
-        raise SystemExit("The report failed.")
-    print(f"{evolution.open_run(folder).totals()['rules']:7,} rules: {cpu:5.1f} CPU s, {memory / 1e6:.0f} MB")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--rules", type=int, default=10_000)
-    count = parser.parse_args().rules
+def rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        run = evolution.evolve("irrigation", folder, seed=1, rules=300, workers=1)
-        time_report(run.folder)
-        pad(run, count)
-        time_report(run.folder)
-
-
-if __name__ == "__main__":
-    main()
+        run = evolution.evolve("irrigation", folder, seed=1, rules=300, progress=None)
+        pad(run, 100_000)
+        count = evolution.open_run(folder).totals()["rules"]
+        for command in ("top", "report"):
+            done = run_process([*PYBRIDGE, command, folder], run.folder)
+            yield Row(f"`pybridge {command}`, {count:,} rules", done.seconds, note=f"{done.megabytes:.0f} MB")

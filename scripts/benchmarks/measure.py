@@ -1,0 +1,96 @@
+"""What the benchmarks share: clocks, and the rows of the table."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+import psutil
+
+import pybridge
+from pybridge.engines.netlogo.installation import find_installations
+from pybridge.language.model import Model
+
+PYBRIDGE = (sys.executable, "-m", "pybridge_cli")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Times are in seconds."""
+
+    work: str
+    ours: float
+    peer: str = ""
+    theirs: float | None = None
+    note: str = ""
+
+    def __str__(self) -> str:
+        beside = f"{self.peer} {duration(self.theirs)} | {self.theirs / self.ours:.1f}" if self.theirs else " | "
+        return f"| {self.work} | {duration(self.ours)} | {beside} | {self.note} |"
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def engines() -> list[str]:
+    return ["native", "netlogo"] if find_installations() or "NETLOGO_HOME" in os.environ else ["native"]
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """Of the whole process, so with the threads of Java and of BLAS."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def least_seconds(work: Callable[[], object], engine: str, before: Callable[[], object] = str) -> float:
+    """The least CPU time of several runs. Java compiles while it runs, so it is given longer to get there."""
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < (0.5 if engine == "native" else 3):
+        before()
+        times.append(cpu_seconds(work))
+    return min(times)
+
+
+def load_without_plots(model: Model | Path, engine: str) -> pybridge.World:
+    world = pybridge.load(model, engine)
+    if engine == "netlogo":
+        bridge: Any = world.engine
+        bridge.workspace.setShouldUpdatePlots(False)
+    return world
+
+
+@dataclass(frozen=True)
+class Finished:
+    seconds: float
+    megabytes: float
+    """The peak resident memory of the process and its workers together."""
+    output: str
+
+
+def run_process(command: Sequence[object], folder: Path, settings: Mapping[str, str] | None = None) -> Finished:
+    """By the wall clock, from start to exit."""
+    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+        environment = {**os.environ, **(settings or {})}
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            [*map(str, command)], cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+        )
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
+                process.wait(0.1)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{command} failed:\n{output.read()}{errors.read()}")
+        return Finished(seconds, peak / 1e6, output.read())
