@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -194,9 +194,16 @@ class World:
         ticks: int = 1,
     ) -> Decisions:
         """Each tick, read the agents' `senses` as an array, set `action` as `policy` decides, and `go`."""
+        return self._step(
+            self.engine, policy, agents=agents, senses=senses, action=action, go=go, ticks=ticks
+        )
+
+    @cached_property
+    def _step(self) -> Callable[..., Decisions]:
+        """Imported once and late: it needs NumPy, and an import statement would cost each tick 1 µs."""
         from pybridge.learning.injection import step
 
-        return step(self.engine, policy, agents=agents, senses=senses, action=action, go=go, ticks=ticks)
+        return step
 
     # Agents as tables
 

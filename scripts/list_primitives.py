@@ -10,7 +10,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "primitives.md"
 INTRODUCTION = """# Primitives of the native engine
 
 Generated from the code by `python -m scripts.list_primitives`. Other spellings (`fd`) and the forms made from
-a breed's name (`create-wolves`) go with the primitive that they stand for. [Engines](engines.md) has the limits.
+a breed's name (`create-wolves`) go with the primitive that they stand for.
+[Engines](engines.md) has the limits.
 """
 
 

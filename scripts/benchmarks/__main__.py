@@ -36,7 +36,7 @@ def main() -> None:
     parts: dict[str, Callable[[], Iterator[Row]]] = {
         "start": commands.starts,
         "irrigation": partial(irrigation.rows, options.authors),
-        "search": partial(search.rows, options.authors),
+        "search": partial(search.cost, options.authors),
         "workers": search.two_workers,
         "ticks": ticks.rows,
         "training": training.rows,

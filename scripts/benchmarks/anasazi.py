@@ -1,20 +1,16 @@
-"""EMD's Artificial Anasazi example, with its string-building factors, on both engines, in CPU seconds.
+"""EMD's Artificial Anasazi example, with its string-building factors, on both engines.
 
-    python -m scripts.benchmarks.anasazi CHECKOUT [--rules 0 1 ...] [--ticks N]
-
-CHECKOUT is of github.com/chathika/EvolutionaryModelDiscovery. Each rule is set, then run once from `setup`,
-after a run that warms the engine. NetLogo's plots are off. The whole worlds are compared at the end.
+Each rule is set, then run once from `setup`, after a run that warms the engine. NetLogo's plots are off.
 """
 
-import argparse
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pybridge
 from pybridge.language.parser import parse_program
 from pybridge.world_state import read_state
+from scripts.benchmarks.measure import Row, cpu_seconds, load_without_plots
 
 MODEL = Path("examples", "ArtificialAnasazi", "Artificial Anasazi Ver 6.nlogo")
 # Together they use every factor.
@@ -34,38 +30,24 @@ set min-fertility 0.17 set fertility-span 0.03 set maize-gift-to-child 0.47 set 
 setup"""
 
 
-def runs(model: Path, engine: str, rules: Sequence[int], ticks: int) -> Iterator[tuple[float, object]]:
+def _run(world: pybridge.World, rule: str) -> None:
+    world.set_rule(f"({rule})")
+    world.command(f"random-seed 1 {SETUP} repeat 200 [ go ]")
+
+
+def _runs(model: Path, engine: str) -> Iterator[tuple[float, object]]:
     """Each rule's time, and the fingerprints of the world that it leaves."""
-    with pybridge.load(model, engine) as world:
-        if engine == "netlogo":
-            bridge: Any = world.engine
-            bridge.workspace.setShouldUpdatePlots(False)
-        code = f"random-seed 1 {SETUP} repeat {ticks} [ go ]"
-        world.command(code)
-        for index in rules:
+    with load_without_plots(model, engine) as world:
+        _run(world, RULES[-1])
+        for rule in RULES[:-1]:
             world.reset()
-            start = time.process_time()
-            world.set_rule(f"({RULES[index]})")
-            world.command(code)
-            yield time.process_time() - start, read_state(world.engine, parse_program(world.model)).digests()
+            seconds = cpu_seconds(partial(_run, world, rule))
+            yield seconds, read_state(world.engine, parse_program(world.model)).digests()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("--rules", type=int, nargs="+", default=[0, 1], choices=range(len(RULES)))
-    parser.add_argument("--ticks", type=int, default=550)
-    options = parser.parse_args()
-    both = [
-        runs(options.checkout / MODEL, name, options.rules, options.ticks) for name in ("native", "netlogo")
-    ]
-    agree = True
-    for index, (ours, state), (theirs, expected) in zip(options.rules, *both, strict=True):
-        agree &= state == expected
-        verdict = "identical" if state == expected else "DIFFERENT"
-        print(f"{ours:6.2f} s{theirs:7.2f} s{theirs / ours:6.1f}x  {verdict}  {RULES[index]}", flush=True)
-    return int(not agree)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())
+def rows(checkout: Path) -> Iterator[Row]:
+    both = zip(_runs(checkout / MODEL, "native"), _runs(checkout / MODEL, "netlogo"), strict=True)
+    for number, ((ours, state), (theirs, expected)) in enumerate(both, 1):
+        yield Row(
+            f"Rule {number}", ours, "NetLogo", theirs, "identical" if state == expected else "DIFFERENT"
+        )

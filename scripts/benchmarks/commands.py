@@ -111,7 +111,9 @@ def starts() -> Iterator[Row]:
 def rows(engine: str) -> Iterator[Row]:
     with TemporaryDirectory() as name:
         shared = Path(name)
-        run_process([*PYBRIDGE, *shlex.split("port solar --out town --line 55 --observed adoption.csv")], shared)
+        run_process(
+            [*PYBRIDGE, *shlex.split("port solar --out town --line 55 --observed adoption.csv")], shared
+        )
         for job in (job for job in JOBS if engine in job.sizes):
             for size in (job.sizes[engine], 10 * job.sizes[engine]):
                 run, town = ((shared / each).as_posix() for each in (f"run{size}", "town"))
@@ -122,6 +124,8 @@ def _time(job: Job, fields: dict[str, object]) -> Row:
     with TemporaryDirectory() as folder:
         command = [word.format(**fields) for word in shlex.split(job.command)]
         cold = run_process([*PYBRIDGE, *command], Path(folder))
-        warm = run_process([sys.executable, "-c", WARM_CALL.format(call=job.call.format(**fields))], Path(folder))
+        warm = run_process(
+            [sys.executable, "-c", WARM_CALL.format(call=job.call.format(**fields))], Path(folder)
+        )
     work = f"`{command[0]}`, {fields['n']:,} {job.unit}, {fields['engine']}"
     return Row(work, float(warm.output.split()[-1]), "command line", cold.seconds, f"{cold.megabytes:.0f} MB")

@@ -57,12 +57,20 @@ PROGRAMS = {
 
 
 def _times(engine: str) -> Iterator[tuple[float, object]]:
-    with TemporaryDirectory() as folder, pybridge.load(model_from_code(CODE, path=Path(folder, "model.nlogo")), engine) as world:
+    with (
+        TemporaryDirectory() as folder,
+        pybridge.load(model_from_code(CODE, path=Path(folder, "model.nlogo")), engine) as world,
+    ):
         world.command("prepare")
         for code in PROGRAMS.values():
-            yield least_seconds(partial(world.command, f"random-seed 2 {code}"), engine), world.report("result")
+            yield (
+                least_seconds(partial(world.command, f"random-seed 2 {code}"), engine),
+                world.report("result"),
+            )
 
 
 def rows() -> Iterator[Row]:
-    for name, (ours, result), (theirs, expected) in zip(PROGRAMS, _times("native"), _times("netlogo"), strict=True):
+    for name, (ours, result), (theirs, expected) in zip(
+        PROGRAMS, _times("native"), _times("netlogo"), strict=True
+    ):
         yield Row(name, ours, "NetLogo", theirs, "" if result == expected else "DIFFERENT RESULT")

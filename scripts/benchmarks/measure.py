@@ -31,7 +31,9 @@ class Row:
     note: str = ""
 
     def __str__(self) -> str:
-        beside = f"{self.peer} {duration(self.theirs)} | {self.theirs / self.ours:.1f}" if self.theirs else " | "
+        beside = (
+            f"{self.peer} {duration(self.theirs)} | {self.theirs / self.ours:.1f}" if self.theirs else " | "
+        )
         return f"| {self.work} | {duration(self.ours)} | {beside} | {self.note} |"
 
 
@@ -76,13 +78,20 @@ class Finished:
     output: str
 
 
-def run_process(command: Sequence[object], folder: Path, settings: Mapping[str, str] | None = None) -> Finished:
+def run_process(
+    command: Sequence[object], folder: Path, settings: Mapping[str, str] | None = None
+) -> Finished:
     """By the wall clock, from start to exit."""
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
         environment = {**os.environ, **(settings or {})}
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(
-            [*map(str, command)], cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+            [*map(str, command)],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=errors,
         )
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -1,10 +1,6 @@
-"""What a search finds, what it costs, and what it survives.
+"""What a search finds, what it costs, and what it survives: `python -m scripts.benchmarks.search NAME`.
 
-    python -m scripts.benchmarks.search [NAME...] [--authors DIR]
-
-Each benchmark is a function that prints its rows and returns its figures. CPU time includes the workers'.
-Most take several minutes. With no name, `cost` runs on 1,000 rules.
-DIR is a checkout of github.com/LuxMiranda/irrigation at 2022e5a, for timing EMD's way beside ours.
+Each trial takes several minutes. CPU time includes the workers'.
 """
 
 import argparse
@@ -16,7 +12,6 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -28,10 +23,10 @@ import pybridge
 from evolution.evaluation import FAILURES
 from evolution.store import RunFolderError, Store
 from scripts.benchmarks.irrigation import set_up_authors
+from scripts.benchmarks.measure import PYBRIDGE, Row
 
 Figures = dict[str, float]
 SEEDS = (1, 2, 3, 4, 5)
-COMMAND = (sys.executable, "-m", "pybridge_cli")
 
 
 @contextmanager
@@ -53,7 +48,7 @@ def _search(study: Any, seed: int, **options: Any) -> Figures:
         figures["fitness"] = evolution.score(run.study, run.best.rule, replicates=500).fitness
         figures.update(rules=run.totals()["rules"], replicates=int(run.generations["replicates"].iloc[-1]))
         shown = ", ".join(f"{name} {value:,.5g}" for name, value in figures.items())
-        print(f"seed {seed} {options}: {shown}, {run.best.size} nodes: {run.best.rule}", flush=True)
+        print(f"seed {seed} {options}: {shown}, {run.best.size} nodes: {run.best.rule}", file=sys.stderr)
     return figures
 
 
@@ -98,14 +93,11 @@ def emd_seconds(authors: Path, rules: int = 6) -> float:
     return statistics.median(seconds[1:])  # The first has Java's start in it.
 
 
-def cost(rules: int = 10_000, authors: Path | None = None) -> Figures:
+def cost(authors: Path | None = None, rules: int = 10_000) -> Iterator[Row]:
     """CPU seconds for each rule of a long search, with everything counted."""
     run = _search("irrigation", 1, rules=rules, workers=1)
-    figures = {"ours": run["cpu"] / run["rules"]}
-    if authors:
-        figures["EMD's way"] = emd_seconds(authors)
-        figures["ratio"] = figures["EMD's way"] / figures["ours"]
-    return figures
+    theirs = emd_seconds(authors) if authors else None
+    yield Row(f"A rule, in a search of {rules:,}", run["cpu"] / run["rules"], "EMD's way", theirs)
 
 
 def extended(seed: int = 1) -> Figures:
@@ -121,10 +113,10 @@ def extended(seed: int = 1) -> Figures:
     return figures
 
 
-def two_workers() -> Figures:
-    """How much faster the default search is on two workers. It needs two idle cores."""
+def two_workers() -> Iterator[Row]:
+    """It needs two idle cores."""
     one, two = (_search("irrigation", 1, workers=workers) for workers in (1, 2))
-    return {"speed-up": one["wall"] / two["wall"], "CPU of two over one": two["cpu"] / one["cpu"]}
+    yield Row("The default search on two workers", two["wall"], "one worker", one["wall"])
 
 
 def engines_agree(rules: int = 200, replicates: int = 2) -> Figures:
@@ -169,7 +161,7 @@ def _stored(folder: Path) -> set[tuple[Any, ...]]:
 def kills(count: int = 20) -> Figures:
     """Kill a search at random moments, resume it, and compare its store with an unbroken one's."""
     chance = random.Random(0)
-    arguments = [*COMMAND, "evolve", "irrigation", "--seed", "1", "--population", "30", "--generations", "9"]
+    arguments = [*PYBRIDGE, "evolve", "irrigation", "--seed", "1", "--population", "30", "--generations", "9"]
     lost = killed = 0
     with TemporaryDirectory() as temporary:
         whole, broken = Path(temporary, "whole"), Path(temporary, "broken")
@@ -198,21 +190,15 @@ def kills(count: int = 20) -> Figures:
         }
 
 
-BENCHMARKS = (default_search, strategies, cost, extended, two_workers, engines_agree, memory, kills)
+TRIALS = (default_search, strategies, extended, engines_agree, memory, kills)
 
 
 def main() -> None:
-    by_name: dict[str, Any] = {function.__name__: function for function in BENCHMARKS}
+    by_name: dict[str, Any] = {function.__name__: function for function in TRIALS}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(by_name))
-    parser.add_argument("--authors", type=Path, metavar="DIR")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(by_name):
-        parser.error(f"no benchmark is called {', '.join(unknown)}")
-    by_name["cost"] = partial(cost, 10_000 if arguments.names else 1000, arguments.authors)
-    for name in arguments.names or ["cost"]:
-        figures = by_name[name]()
-        print(f"{name}: {', '.join(f'{key} {value:.4g}' for key, value in figures.items())}", flush=True)
+    parser.add_argument("name", choices=by_name)
+    figures = by_name[parser.parse_args().name]()
+    print(", ".join(f"{key} {value:.4g}" for key, value in figures.items()))
 
 
 if __name__ == "__main__":

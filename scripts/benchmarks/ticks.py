@@ -34,8 +34,8 @@ def policy(senses: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _each(work: Callable[[], object], engine: str) -> float:
-    """The best of batches that grow to about 0.2 s. The early ones warm Java up."""
-    count, best, left = 1, float("inf"), {"native": 1.0, "netlogo": 3.0, "pyNetLogo": 8.0}[engine]
+    """The best of batches that grow to about 0.2 s. Java needs a minute to warm NetLogo's compiler."""
+    count, best, left = 1, float("inf"), {"native": 1.0, "netlogo": 3.0, "pyNetLogo": 70.0}[engine]
     while left > 0:
         spent = cpu_seconds(partial(_repeat, work, count))
         left -= spent
@@ -68,7 +68,8 @@ def _pynetlogo() -> tuple[float, float]:
         link.load_model(str(file))
     link.command("setup 5")
     try:
-        return _each(partial(link.report, "ticks"), "pyNetLogo"), _each(partial(_tick_with_strings, link), "pyNetLogo")
+        tick = _each(partial(_tick_with_strings, link), "pyNetLogo")
+        return _each(partial(link.report, "ticks"), "netlogo"), tick
     finally:
         link.kill_workspace()
 
@@ -81,7 +82,10 @@ def rows() -> Iterator[Row]:
             for agents in (5, 100, 1000, 10_000):
                 world.command("setup n", n=agents)
                 tick = _each(partial(world.step, policy, senses=SENSES, action="choice"), engine)
-                work, each = f"A tick of {agents:,} agents, {engine}", f"{1e6 * tick / agents:.2f} µs an agent"
+                work, each = (
+                    f"A tick of {agents:,} agents, {engine}",
+                    f"{1e6 * tick / agents:.2f} µs an agent",
+                )
                 yield Row(work, tick, "pyNetLogo", their_tick if agents == 5 else None, each)
             call = _each(partial(world.report, "ticks"), engine)
             yield Row(f'`report("ticks")`, {engine}', call, "pyNetLogo", their_call)

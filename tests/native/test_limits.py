@@ -46,7 +46,7 @@ def resident():
         "repeat 1e15 [ ]",
         "set kept forked 200",
         "carefully [ loop [ ] ] [ ] loop [ ]",
-        "ask patches [ ask patches with [ true ] [ ask patches with [ true ] [ set kept count patches with [ true ] ] ] ]",
+        "ask patches [ " + "ask patches with [ true ] [ " * 3 + "] ] ] ]",
         "let xs n-values 1e5 [ 1 ] foreach xs [ foreach xs [ foreach xs [ x -> set kept kept + x ] ] ]",
         "let a [ 1 ] let b [ 1 ] repeat 80 [ set a list a a set b list b b ] set kept a = b",
         'run "loop [ ]"',

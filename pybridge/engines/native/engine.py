@@ -146,7 +146,7 @@ class NativeEngine(Engine):
             procedure = (parse_reporter if reports else parse_command)(self.program, code, inputs)
             self._check_constants([procedure])
             closure = self._compile(key, procedure, is_command_center=not reports)
-        encoded = self.machine.list_of([*map(self._exchange.encode, inputs.values())]) if inputs else 0
+        encoded = [*map(self._exchange.encode, inputs.values())]
         WORDS[self._stopping] = 0
         return self.machine.run(closure, encoded, entry.LOCAL_RANDOMNESS if local else entry.MAIN_RANDOMNESS)
 
@@ -155,7 +155,7 @@ class NativeEngine(Engine):
         check = constants_check(procedures, self.program.dialect)
         if check:
             try:
-                self.machine.run(self._compile(check, check), 0, entry.MAIN_RANDOMNESS)
+                self.machine.run(self._compile(check, check), (), entry.MAIN_RANDOMNESS)
             except RunError as error:
                 raise CompileError(f"Runtime error: {error.message}", error.place) from None
 

@@ -25,6 +25,8 @@ class Exchange:
         self.breeds: dict[str, int] = {}
 
     def encode(self, value: object) -> int:
+        if type(value) is np.ndarray:  # First, since every tick of a policy passes one.
+            return self._encode_other(value)
         return self._machine.encode(value, self._encode_other)
 
     def _encode_other(self, value: object) -> int:
@@ -63,15 +65,14 @@ class Exchange:
         return result
 
     def to_array(self, result: int) -> NDArray[np.float64]:
-        shape = []
-        if result >> TAG_SHIFT == Tag.LIST:
-            address, rows = span(result)
-            shape = [rows]
-            if rows and WORDS[address // WORD] >> TAG_SHIFT == Tag.LIST:
-                shape.append(span(WORDS[address // WORD])[1])
-                result = self._machine.call(entry.join_rows, result, number_bits(shape[1]))
-        address, count = span(self._machine.call(entry.as_numbers, result))
-        return np.frombuffer(bytearray(read_bytes(address, count * WORD))).reshape(shape)
+        address, rows = span(result) if result >> TAG_SHIFT == Tag.LIST else (0, 0)
+        if rows and (first := WORDS[address // WORD]) >> TAG_SHIFT == Tag.LIST:
+            shape: tuple[int, ...] = rows, span(first)[1]
+            cells = self._machine.call(entry.join_rows, result, number_bits(shape[1]))
+        else:
+            shape, cells = (rows,), self._machine.call(entry.as_numbers, result)
+        address, count = span(cells)
+        return np.ndarray(shape, np.float64, bytearray(read_bytes(address, count * WORD)))
 
     def to_value(self, value: Any, seen: set[int]) -> values.Value:
         """From what `memory.decode` gives. Lists are changed in place."""

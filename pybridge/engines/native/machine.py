@@ -25,6 +25,7 @@ HEAP_BYTES = min(
     (1 if sys.platform == "win32" else 4) * 2**30, psutil.virtual_memory().total // 2**21 * 2**20
 )
 ALARM_SECONDS = 0.05
+_CODE = records.Closure.FIELDS["code"]
 _ENTER = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 6)
 
 
@@ -49,6 +50,7 @@ class Machine:
         self._stack_room = _stack_room()
         self._regions: list[mmap.mmap] = []
         self._start_heap()
+        self._door = self.static(entry.Door).word("cells")
 
         self.control = self.static(control.Control)
         self._control_words = {name: self.control.word(name) for name in control.Control.FIELDS}
@@ -99,23 +101,25 @@ class Machine:
 
     # Running
 
-    def run(self, closure: int, inputs: int, mode: int) -> int:
-        """Run a closure on an encoded list of inputs, or on none if that is 0."""
+    def run(self, closure: int, inputs: Sequence[int], mode: int) -> int:
+        """Run a closure on encoded values."""
         closure &= PAYLOAD
-        code = WORDS[closure // WORD + records.Closure.FIELDS["code"]]
-        return self._checked(
-            self._enter(0, code, closure, inputs and span(inputs)[0], mode, self._stack_room)
-        )
+        code = WORDS[closure // WORD + _CODE]
+        # The collector must see them, which it does in the heap and in the static records.
+        cells = span(self.list_of(inputs))[0] if len(inputs) > entry.DOOR_WORDS else self._put_at_door(inputs)
+        return self._checked(self._enter(0, code, closure, cells, mode, self._stack_room))
 
     def call(self, function: Callable[..., Any], *inputs: int) -> int:
         """Call an `@export` function of the runtime with encoded values. Nothing is collected meanwhile."""
-        array = (ctypes.c_int64 * len(inputs))(*inputs)
         code = self._services.get(function)
         if code is None:
             code = self._services[function] = self.runtime[f"export.{describe(function).symbol}"]
-        return self._checked(
-            self._enter(0, code, 0, ctypes.addressof(array), entry.SERVICE, self._stack_room)
-        )
+        cells = self._put_at_door(inputs)
+        return self._checked(self._enter(0, code, 0, cells, entry.SERVICE, self._stack_room))
+
+    def _put_at_door(self, inputs: Sequence[int]) -> int:
+        WORDS[self._door : self._door + len(inputs)] = inputs
+        return self._door * WORD
 
     def _checked(self, result: int) -> int:
         if result != records.FAILED:

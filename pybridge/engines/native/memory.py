@@ -14,6 +14,7 @@ WORDS: Any = (ctypes.c_int64 * (PAYLOAD // WORD)).from_address(0)
 _BYTES: Any = (ctypes.c_char * PAYLOAD).from_address(0)
 
 NOBODY = Tag.NOBODY << TAG_SHIFT
+_ITEMS, _COUNT = List.FIELDS["items"], List.FIELDS["count"]
 _DOUBLE, _INTEGER = struct.Struct("d"), struct.Struct("q")
 _SIMPLE = {Tag.BOOLEAN << TAG_SHIFT: False, Tag.BOOLEAN << TAG_SHIFT | 1: True, NOBODY: None}
 
@@ -88,7 +89,7 @@ def _text(address: int) -> str:
 def span(vector: int) -> tuple[int, int]:
     """The address of a vector's items, and their number."""
     first = (vector & PAYLOAD) // WORD
-    return WORDS[first + List.FIELDS["items"]], WORDS[first + List.FIELDS["count"]]
+    return WORDS[first + _ITEMS], WORDS[first + _COUNT]
 
 
 def _items(vector: int, seen: dict[int, list[Any]]) -> list[Any]:

@@ -2,7 +2,18 @@
 
 from typing import cast
 
-from pybridge.engines.native.kernel.api import Array, address, at, export, hook, scratch, size_of
+from pybridge.engines.native.kernel.api import (
+    Array,
+    Record,
+    Trailing,
+    address,
+    at,
+    export,
+    hook,
+    scratch,
+    size_of,
+    static,
+)
 from pybridge.engines.native.kernel.intrinsics import acquire_python, release_python
 from pybridge.engines.native.runtime.chance import copy_of_main, generators
 from pybridge.engines.native.runtime.control import ask_python, attempt, control, error
@@ -13,6 +24,16 @@ from pybridge.engines.native.runtime.world import patch_inside, world
 
 # How `enter` runs the code. A service runs on values that only Python knows of, so nothing is collected.
 SERVICE, MAIN_RANDOMNESS, LOCAL_RANDOMNESS = range(3)
+DOOR_WORDS = 16
+
+
+class Door(Record):
+    """Where Python leaves inputs. Code reads them all before it does anything else."""
+
+    cells: Trailing[Value]
+
+
+door = static(Door, DOOR_WORDS)
 
 
 def enter(code: Code, closure: Closure, inputs: Array[Value], mode: int, stack_room: int) -> Value:
@@ -76,7 +97,7 @@ def join_rows(rows: List, columns: int) -> List:
             raise error(f"Expected lists of {columns} numbers each, but one is {row!r}.")
         for column in range(columns):
             cells[index * columns + column] = row[column]
-    return cells
+    return as_numbers(cells)
 
 
 @export
