@@ -23,7 +23,9 @@ def test_the_commands_print_what_the_page_shows_and_recover_the_hidden_rule(tmp_
                 printed = " ".join(result.out.split())
             elif printed:
                 assert " ".join(line.split()) in printed
-    best = evolution.open_run("town-run").top(1)["rule"].iloc[0]
+    front = evolution.open_run("town-run").front
+    as_good_as_any = front[front["low"] <= front["high"].min()]
+    best = as_good_as_any.sort_values("size")["rule"].iloc[0]
     assert sorted(best.split()) == sorted(make_data.HIDDEN_RULE.split())
     assert best in Path("town-run/report.html").read_text(encoding="utf-8")
     with pybridge.load("solar-evolved.nlogo") as world:
