@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from evolution.draws import Draws
 from evolution.objective import Floats, Outcomes
 from evolution.study import Study
+from pybridge.clearing import undoing_commands
 from pybridge.errors import CompileError, InstallationError, PybridgeError, RunError, UnsupportedError
 from pybridge.language.literals import to_netlogo
 from pybridge.language.model import Chooser, Model
@@ -64,6 +65,7 @@ class Simulator:
             if name not in case.parameters:
                 values[name] = f"item {index} {_INPUT}"
         code = "file-close-all clear-all " if "file-open" in self._code else "clear-all "
+        code += "".join(f"{command} " for command in undoing_commands(model))
         if "resize-world" in self._code:
             view = model.view
             code += f"resize-world {view.min_pxcor} {view.max_pxcor} {view.min_pycor} {view.max_pycor} "

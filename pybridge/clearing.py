@@ -14,20 +14,26 @@ class Clearing:
         self._engine = engine
         view = model.view
         self._bounds = [view.min_pxcor, view.max_pxcor, view.min_pycor, view.max_pycor]
-        code = "\n".join(model.sources.values()).lower()
-        lasting = {
-            "__change-topology": f"{to_netlogo(view.wrap_x)} {to_netlogo(view.wrap_y)}",
-            "set-patch-size": to_netlogo(view.patch_size),
-            "set-current-directory": to_netlogo(str(model.path.parent)),
-        }
-        commands = [f"{name} {inputs}" for name, inputs in lasting.items() if _uses(model, code, name)]
-        commands += [f'set-default-shape {breed} "default"' for breed in _reshaped_breeds(model, code)]
-        self._code = " ".join(["file-close-all clear-all", *commands])
+        self._code = " ".join(["file-close-all clear-all", *undoing_commands(model)])
 
     def clear(self) -> None:
         self._engine.command(self._code)
         if self._engine.report("(list min-pxcor max-pxcor min-pycor max-pycor)") != self._bounds:
             self._engine.command(f"resize-world {' '.join(map(str, self._bounds))}")
+
+
+def undoing_commands(model: Model) -> list[str]:
+    """For what the model's code can change and `clear-all` leaves, apart from open files and the size."""
+    view = model.view
+    code = "\n".join(model.sources.values()).lower()
+    lasting = {
+        "__change-topology": f"{to_netlogo(view.wrap_x)} {to_netlogo(view.wrap_y)}",
+        "set-patch-size": to_netlogo(view.patch_size),
+        "set-current-directory": to_netlogo(str(model.path.parent)),
+    }
+    commands = [f"{name} {inputs}" for name, inputs in lasting.items() if _uses(model, code, name)]
+    commands += [f'set-default-shape {breed} "default"' for breed in _reshaped_breeds(model, code)]
+    return commands
 
 
 def _uses(model: Model, code: str, name: str) -> bool:

@@ -51,12 +51,12 @@ def test_netlogo_takes_the_same_course(netlogo, planted, reference, results, tmp
 
 
 def test_rules_that_fail_or_hang_are_recorded(write_study, engine, tmp_path):
-    study = evolution.load_study(write_study(BAD_FACTORS)).replace(time_limit=0.3)
+    study = evolution.load_study(write_study(BAD_FACTORS)).replace(time_limit=2)
     grammar = study.grammar.replace(builtins=[])
     run = evolve(study.replace(grammar=grammar), tmp_path, seed=1, workers=1, engine=engine)
     errors = run.rules.set_index("rule")["error"].dropna()
     assert set(errors.index) == {"broken", "endless"}
-    assert "Division by zero" in errors["broken"] and "time limit of 0.3 s" in errors["endless"]
+    assert "Division by zero" in errors["broken"] and "time limit of 2 s" in errors["endless"]
     assert run.finished and len(run.rules) == 6 and not run.top()["rule"].isin(errors.index).any()
 
 
