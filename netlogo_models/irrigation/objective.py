@@ -1,4 +1,4 @@
-"""How closely a batch of simulated games matches the laboratory's, as Baggio and Janssen (2013) measure it."""
+"""How closely simulated games match the laboratory's, as Baggio and Janssen (2013) measure it."""
 
 from collections import defaultdict
 from functools import cache

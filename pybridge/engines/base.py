@@ -35,7 +35,7 @@ class Engine(ABC):
 
     @abstractmethod
     def report(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> Value:
-        """With `local`, the code draws from a copy of the random generator, as BehaviorSpace's measures do."""
+        """With `local`, the code draws from a copy of the random generator, as in BehaviorSpace."""
 
     @abstractmethod
     def report_array(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> NDArray[np.float64]:

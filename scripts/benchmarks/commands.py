@@ -34,7 +34,8 @@ class Job:
 JOBS = (
     Job(
         "run irrigation --ticks {n} --report water --seed 1 --engine {engine}",
-        "pybridge.load(pybridge.shipped.find_model('irrigation'), '{engine}').run(ticks={n}, reporters='water')",
+        "world = pybridge.load(pybridge.shipped.find_model('irrigation'), '{engine}'); "
+        "world.run(ticks={n}, reporters='water')",
         "ticks",
         {"native": 9, "netlogo": 9},
     ),
@@ -66,7 +67,8 @@ JOBS = (
     ),
     Job(
         "learn public-goods --mode threshold --experiences {n} --no-figures --seed 1 --engine {engine}",
-        "pybridge.learning.learn('public-goods', mode='threshold', experiences={n}, seed=1, engine='{engine}')",
+        "pybridge.learning.learn('public-goods', mode='threshold', experiences={n}, seed=1, "
+        "engine='{engine}')",
         "experiences",
         {"native": 1000, "netlogo": 1000},
     ),

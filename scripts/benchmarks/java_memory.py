@@ -1,4 +1,4 @@
-"""Whether the netlogo engine's memory stays flat over many rules: `python -m scripts.benchmarks.java_memory`."""
+"""The netlogo engine's memory over many rules: `python -m scripts.benchmarks.java_memory`."""
 
 import gc
 import time

@@ -19,7 +19,8 @@ class Support(Enum):
 
 
 def support_for(name: str) -> Support:
-    if name in FORMS or name in ("let", "set"):
+    # The parser and `rewrites` turn these three into other nodes.
+    if name in FORMS or name in ("let", "set", "every"):
         return Support.RUNS
     if name not in PRIMITIVES:
         return Support.REFUSED_AT_LOAD
