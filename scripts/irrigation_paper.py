@@ -51,18 +51,20 @@ def draw_result(run: evolution.Run, papers_best: evolution.Score) -> Figure:
     front = run.front[run.front["size"] > 2]
     left.plot("size", "fitness", "o-", data=front, color=style.FOUND, ms=4, drawstyle="steps-post")
     left.set(title="The best rule of each size", xlabel="Size (nodes)", ylabel="Fit to the laboratory data")
+    knee = front[front["fitness"] > run.best.fitness - 0.01].iloc[0]
+    left.annotate(knee["rule"], (knee["size"], knee["fitness"]), (5, -13), textcoords="offset points")
     left.locator_params(axis="x", integer=True)
     shown = {
-        "best rule found here": (run.best, style.FOUND),
-        f"2023 paper: {PAPERS_BEST}": (papers_best, style.baseline_color(1)),
-        f"2013 model: {MODEL_OF_2013}": (run.details(MODEL_OF_2013), style.baseline_color(0)),
+        "best rule found here": (run.best, style.FOUND, "-"),
+        f"2023 paper: {PAPERS_BEST}": (papers_best, style.MUTED, "-"),
+        f"2013 model: {MODEL_OF_2013}": (run.details(MODEL_OF_2013), style.baseline_color(0), "--"),
     }
-    for score, color in list(shown.values())[1:]:
-        left.axhline(score.fitness, color=color, linestyle="--", linewidth=1.2)
+    for score, color, line in list(shown.values())[1:]:
+        left.axhline(score.fitness, color=color, linestyle=line)
     for axes, metric, unit in zip(panels, ("investment", "extraction"), ("Tokens", "Water"), strict=True):
-        for name, (score, color) in shown.items():
+        for name, (score, color, line) in shown.items():
             series = [metrics[f"{metric}_by_position"] for metrics in score.series.values()]
-            axes.plot(np.mean([each.simulated for each in series], axis=0), color=color, label=name)
+            axes.plot(np.mean([each.simulated for each in series], axis=0), line, color=color, label=name)
         people = np.mean([each.observed for each in series], axis=0)
         axes.plot(people, "o", color=style.OBSERVED, ms=5, label="people")
         axes.set(title=f"Mean {metric}", xlabel="Position (0 is upstream)", ylabel=unit, xticks=range(5))
