@@ -85,7 +85,9 @@ def _owners(call: Call) -> Tags | None:
 
 
 def _wanted_in_message(call: Call) -> Syntactic:
-    """Where NetLogo's message asks for fewer kinds of agent than the primitive lets in."""
+    """Where NetLogo's message asks for other kinds of agent than the primitive lets in."""
+    if call.name.endswith("link-neighbor?"):
+        return Syntactic.AGENT
     on_breed = call.name == "turtles-on" and call.breed
     wanted = Syntactic.VOID
     for tag in (Tag.TURTLE, Tag.PATCH) if on_breed else _owners(call) or ():
