@@ -85,7 +85,9 @@ def analyze_scores(
 
     on_ranks = _ruled_by_outliers(rules["Fitness"])
     fitness = rules["Fitness"].rank() if on_ranks else rules["Fitness"]
-    forests = HeldOutForests(features.to_numpy(np.float64), fitness.to_numpy(np.float64), groups, blocks, rng)
+    forests = HeldOutForests(
+        features.to_numpy(np.float64), np.asarray(fitness, np.float64), groups, blocks, rng
+    )
     r2, low, high = forests.r2()
     trusted = low >= MIN_R2
     by_part = forests.importance_by_part()

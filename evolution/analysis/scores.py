@@ -45,7 +45,7 @@ class FactorScores:
 
     def distinct(self) -> pd.DataFrame:
         """A row for each rule, with its mean fitness and its `Group` of equivalent rules."""
-        table = self.table.assign(Group=pd.Index(self.equivalence, tupleize_cols=False).factorize()[0])
+        table = self.table.assign(Group=pd.factorize(np.fromiter(self.equivalence, object))[0])
         table["Fitness"] = table.groupby("Rule")["Fitness"].transform("mean")
         return table.drop_duplicates("Rule", ignore_index=True)
 
