@@ -44,3 +44,10 @@ def test_without_netlogo_auto_still_runs_what_it_can(load_code, monkeypatch, tmp
     world = load_code(EXPORTS.format("save"), "auto")
     assert (world.engine.name, world.command("go")) == ("native", False)
     assert "export-world" in world.engine_reason
+
+
+def test_a_tie_that_netlogo_breaks_by_accident_is_refused(load_code):
+    world = load_code("", "native")
+    assert world.report("count max-n-of 3 patches [ pxcor * 0 + pycor ]") == 3
+    with pytest.raises(pybridge.UnsupportedError, match="max-n-of"):
+        world.report("max-n-of 3 patches [ pxcor * 0 ]")

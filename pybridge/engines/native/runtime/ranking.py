@@ -18,7 +18,7 @@ from pybridge.engines.native.runtime.agentsets import (
 from pybridge.engines.native.runtime.asking import room_for
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.comparison import compare_objects, tag_of
-from pybridge.engines.native.runtime.control import error
+from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.records import Agent, AgentSet, List, ReporterBlock, Value
 from pybridge.engines.native.runtime.sampling import check_enough
 from pybridge.engines.native.runtime.sorting import rank
@@ -140,12 +140,24 @@ def first_few(count: int, kind: int, scored: List, scores: List, highest: bool) 
             scored[kept], scores[kept] = scored[index], -value if highest else value
             kept += 1
     scores.count = kept
+    if highest and takes_unlike_zeros(count, scores):
+        raise unsupported("The native engine does not support max-n-of where scores of 0 and -0 tie.")
     if count <= FEW:
         shortlist(count, scored, scores)
     ordered, result = reordered(scored, scores), new_set(kind, count)
     for index in range(min(count, len(ordered))):
         add(result, cast(Agent, ordered[index]))
     return result
+
+
+def takes_unlike_zeros(count: int, scores: List) -> bool:
+    """NetLogo's `max-n-of` puts each of 0 and -0 after the other, so their order is an accident."""
+    ahead, signs = 0, 0
+    for score in scores:
+        if cast(float, score) == 0:
+            signs |= 1 if rank(score) < 0 else 2
+        ahead += cast(float, score) < 0
+    return signs == 3 and ahead < count
 
 
 def shortlist(count: int, scored: List, scores: List) -> None:
