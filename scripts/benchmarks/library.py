@@ -35,6 +35,8 @@ def _time(model: Model, engine: str) -> tuple[float, tuple[int, ...]]:
 
 def rows(names: str) -> Iterator[Row]:
     folder, times = find_installation().folder("models"), []
+    # So that the first model does not pay for warming NetLogo's own code.
+    _time(read_model(max(folder.rglob("Wolf Sheep Predation.nlogo"))), "netlogo")
     for name in names.split(","):
         model = read_model(max(folder.rglob(f"{name}.nlogo")))
         (ours, state), (theirs, expected) = _time(model, "native"), _time(model, "netlogo")

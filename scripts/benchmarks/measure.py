@@ -54,9 +54,10 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def least_seconds(work: Callable[[], object], engine: str, before: Callable[[], object] = str) -> float:
-    """The least CPU time of several runs. Java compiles while it runs, so it is given longer to get there."""
+    """The least CPU time of runs that go on until it stops falling, since Java compiles while it runs."""
     times: list[float] = []
-    while len(times) < 3 or sum(times) < (0.5 if engine == "native" else 3):
+    seconds = 0.3 if engine == "native" else 2.5
+    while len(times) < 3 or sum(times) < seconds or min(times[-2:]) < 0.95 * min(times[:-2]):
         before()
         times.append(cpu_seconds(work))
     return min(times)
