@@ -1,11 +1,15 @@
 """Fixtures that every folder of tests may use."""
 
+import signal
 from functools import cache
 from types import SimpleNamespace
 
 import pytest
 
 import pybridge
+
+# A shell's background job ignores Ctrl-C, and the tests that send it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @cache
