@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -60,7 +60,7 @@ def default_search(seeds: Iterable[int] = SEEDS) -> Figures:
     }
 
 
-def strategies(seeds: Iterable[int] = SEEDS, rules: int = 1000) -> Figures:
+def strategies(seeds: Iterable[int] = SEEDS[:3], rules: int = 2000) -> Figures:
     """The mean fitness found by racing, and by full evaluation and random search with as many replicates."""
     study = evolution.load_study("irrigation").with_search(finalists=3, final_replicates=100)
     found: dict[str, list[float]] = {"racing": [], "full evaluation": [], "random search": []}
@@ -144,7 +144,8 @@ def memory(rules: int = 10_000, engine: str = "native") -> Figures:
     figures = {}
     with evolution.Evaluator("irrigation", engine) as evaluator:
         for number, rule in enumerate(evolution.random_rules(evaluator.grammar, rules), 1):
-            evaluator.score(rule, replicates=1)
+            with suppress(*FAILURES):
+                evaluator.score(rule, replicates=1)
             if number == 100 or number % (rules // 5) == 0:
                 figures[f"after {number:,}"] = psutil.Process().memory_info().rss / 1e6
     return figures
