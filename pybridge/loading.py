@@ -21,7 +21,7 @@ def load(
     gui: bool = False,
     dialect: int | None = None,
 ) -> World:
-    """Load a `.nlogo` or `.nlogox` file, or the model of a study, such as "irrigation".
+    """Load a `.nlogo` or `.nlogox` file, or the model of a study by its path or shipped name.
 
     `auto` takes the built-in `native` engine if it accepts the model, else NetLogo; `World.engine_reason`
     says which and why. `gui` shows NetLogo's window. `dialect` (6 or 7) asks for the random numbers of that

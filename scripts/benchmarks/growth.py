@@ -1,6 +1,7 @@
 """How the native engine's time and memory grow with the agents and with the ticks."""
 
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import psutil
 
 import pybridge
 from pybridge.language.model import View, model_from_code
+from pybridge.shipped import find_model
 from scripts.benchmarks.measure import Row, cpu_seconds, engines, least_seconds, run_process
 
 CODE = """turtles-own [ energy diary ] patches-own [ food ]
@@ -27,7 +29,8 @@ to go
   diffuse food 0.3
   tick
 end"""
-CHILD = "from scripts.benchmarks.growth import twenty_ticks; print(twenty_ticks({engine!r}, {agents}))"
+CHILD = "from pybridge.shipped import find_model
+from scripts.benchmarks.growth import twenty_ticks; print(twenty_ticks({engine!r}, {agents}))"
 
 
 def _world(engine: str, agents: int) -> pybridge.World:
@@ -42,7 +45,12 @@ def twenty_ticks(engine: str, agents: int) -> float:
 
 
 def rows() -> Iterator[Row]:
-    root = Path(__file__).parents[2]
+    model, root = find_model("irrigation"), Path(__file__).parents[2]
+    pybridge.load(model, "native").close()
+    # A number that no earlier run has had keeps it out of the cache.
+    unseen = model.with_code(f"{model.code}\nto-report unseen report {time.time()} end")
+    lines = len(model.code.splitlines())
+    yield Row(f"Loading a new model of {lines} lines", cpu_seconds(lambda: pybridge.load(unseen, "native")))
     for agents in (3000, 30_000):
         ours, *peer = (
             run_process([sys.executable, "-c", CHILD.format(engine=engine, agents=agents)], root)

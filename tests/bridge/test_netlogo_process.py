@@ -23,7 +23,7 @@ def attempt(action):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses symbolic links and fork")
-def test_a_whole_session_on_the_bundled_java(netlogo, python, tmp_path):
+def test_a_whole_script_on_the_bundled_java(netlogo, python, tmp_path):
     home = tmp_path / "Net Logo é"
     (home / "lib").mkdir(parents=True)
     (home / "lib/app").symlink_to(netlogo.jar.parent)
