@@ -34,8 +34,7 @@ class Job:
 JOBS = (
     Job(
         "run irrigation --ticks {n} --report water --seed 1 --engine {engine}",
-        "world = pybridge.load('irrigation', '{engine}'); "
-        "world.run(ticks={n}, reporters='water')",
+        "world = pybridge.load('irrigation', '{engine}'); world.run(ticks={n}, reporters='water')",
         "ticks",
         {"native": 9, "netlogo": 9},
     ),

@@ -29,8 +29,7 @@ to go
   diffuse food 0.3
   tick
 end"""
-CHILD = "from pybridge.shipped import find_model
-from scripts.benchmarks.growth import twenty_ticks; print(twenty_ticks({engine!r}, {agents}))"
+CHILD = "from scripts.benchmarks.growth import twenty_ticks; print(twenty_ticks({engine!r}, {agents}))"
 
 
 def _world(engine: str, agents: int) -> pybridge.World:
