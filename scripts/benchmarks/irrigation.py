@@ -30,7 +30,7 @@ def rows(authors: Path | None = None) -> Iterator[Row]:
     study, seconds = evolution.load_study("irrigation").with_jitter(0), {}
     for engine in engines():
         with evolution.Evaluator(study, engine) as evaluator:
-            seconds[engine] = least_seconds(partial(evaluator.score, RULE), engine)
+            seconds[engine] = least_seconds(partial(evaluator.score, RULE), engine, runs=12)
             rules = evolution.random_rules(evaluator.grammar, 100)
             times = [cpu_seconds(partial(evaluator.install, rule)) for rule in rules]
         slowest = f"median of 100; slowest {1000 * max(times):.0f} ms"
@@ -39,5 +39,5 @@ def rows(authors: Path | None = None) -> Iterator[Row]:
     if authors and "netlogo" in seconds:
         with pybridge.load(authors / "main.nlogo", "netlogo") as world:
             set_up_authors(world, authors)
-            theirs = least_seconds(partial(world.command, "calibrate"), "netlogo")
+            theirs = least_seconds(partial(world.command, "calibrate"), "netlogo", runs=6)
         yield Row(f"`{RULE}`, netlogo", seconds["netlogo"], "the authors' model", theirs)

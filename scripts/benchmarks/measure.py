@@ -53,11 +53,13 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def least_seconds(work: Callable[[], object], engine: str, before: Callable[[], object] = str) -> float:
+def least_seconds(
+    work: Callable[[], object], engine: str, before: Callable[[], object] = str, runs: int = 3
+) -> float:
     """The least CPU time of runs that go on until it stops falling, since Java compiles while it runs."""
     times: list[float] = []
     seconds = 0.3 if engine == "native" else 2.5
-    while len(times) < 3 or sum(times) < seconds or min(times[-2:]) < 0.95 * min(times[:-2]):
+    while len(times) < runs or sum(times) < seconds or min(times[-2:]) < 0.95 * min(times[:-2]):
         before()
         times.append(cpu_seconds(work))
     return min(times)
