@@ -78,7 +78,9 @@ def test_the_report_of_a_run(irrigation, cli):
 
 
 def test_a_report_while_the_search_goes_on(tmp_path):
-    study = evolution.load_study("irrigation-extended").replace(replicates=2, baselines=[])
+    study = (
+        evolution.load_study("irrigation-extended").replace(replicates=2, baselines=[]).with_search(runs=1)
+    )
     pages = []
 
     def look(progress):
