@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from pybridge.engines.base import Engine
+    from pybridge.injection import Decisions, Policy
     from pybridge.language.annotations import Annotations, Site
     from pybridge.language.model import Model
-    from pybridge.learning.injection import Decisions, Policy
     from pybridge.values import Value
 
 _CLEARS = re.compile(r"(?<![^\s\[(])(setup|clear-all|ca|clear-globals)(?![^\s\])])", re.IGNORECASE)
@@ -201,7 +201,7 @@ class World:
     @cached_property
     def _step(self) -> Callable[..., Decisions]:
         """Imported once and late: it needs NumPy, and an import statement would cost each tick 1 µs."""
-        from pybridge.learning.injection import step
+        from pybridge.injection import step
 
         return step
 

@@ -11,7 +11,7 @@ import typer
 
 from pybridge import PybridgeError
 from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption, note, progress
-from pybridge_cli.results import StudyArgument, estimate, settings_for
+from pybridge_cli.results import StudyArgument, settings_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,11 +44,10 @@ def learn(
 ) -> None:
     """Train a neural network for each agent, from its own experience of the model."""
     from pybridge import learning
-    from pybridge.learning.storage import free_folder
 
     given = {"mode": mode and mode.value, "accuracy": accuracy, "experiences": experiences, "rounds": rounds}
     loaded = _learning_study(study, settings).replace(**{k: v for k, v in given.items() if v is not None})
-    folder = free_folder(out, loaded.name, overwrite)
+    folder = learning.free_folder(out, loaded.name, overwrite)
     with _phases() as tell:
         agents = learning.learn(loaded, seed=seed, engine=engine, workers=workers, progress=tell)
         _describe(agents)
@@ -62,7 +61,7 @@ def learn(
         file = save_study(hybrid, folder / "hybrid")
         print("\nFitness, with 95% intervals:")
         for score in score_baselines(hybrid, seed=agents.provenance["seed"], engine=engine):
-            print(f"{estimate(score)}  {score.rule}")
+            print(f"{score.with_margin()}  {score.rule}")
         note(f"To evolve rules that may use the networks as the factor mlp: pybridge evolve {file.parent}")
     note(f"Results are in {folder}. For a model that needs no Python: pybridge export {folder} -o FILE")
 
@@ -91,7 +90,6 @@ def calibrate(
     """
     from evolution import calibration, load_study
     from pybridge import learning
-    from pybridge.learning.storage import free_folder
 
     if fit and (value or out):
         raise typer.BadParameter("--value and --out are for personal values, and do not go with --fit.")
@@ -108,7 +106,7 @@ def calibrate(
         _print(table)
         return
     loaded = _learning_study(study, settings)
-    folder = free_folder(out, loaded.name, overwrite) if out else None
+    folder = learning.free_folder(out, loaded.name, overwrite) if out else None
     with _phases() as tell:
         fitted = calibration.calibrate_values(
             loaded, bounds, seed=seed or 0, engine=engine, progress=tell, **budget

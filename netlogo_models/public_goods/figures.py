@@ -7,8 +7,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pybridge.learning import Group, LearningStudy, TrainedAgents, learn, observed_responses, optimise
-from pybridge.learning.learner import Progress
+from pybridge.learning import (
+    Group,
+    LearningStudy,
+    Progress,
+    TrainedAgents,
+    learn,
+    observed_responses,
+    optimise,
+)
 from pybridge.tables import write_frame
 
 ALTRUISM = (0.4, 0.45, 0.5, 0.6)

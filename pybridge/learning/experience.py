@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybridge.errors import PybridgeError
+from pybridge.injection import Floats, Integers
 from pybridge.learning.game import Chooser, Game
-from pybridge.learning.injection import Floats, Integers
 from pybridge.learning.population import Population
 from pybridge.learning.recorder import CHOICE, DEAD, IDENTITY, NUMBER, PAYOFF, SENSES, STATE, TEAM, TICK, TIE
 from pybridge.learning.utility import Outcomes, compare_in_teams, compare_over_ties, evaluate

@@ -4,12 +4,12 @@ from pathlib import Path
 from textwrap import fill
 
 from pybridge.errors import PybridgeError
+from pybridge.injection import NUMBER_OF_SELF
 from pybridge.language.literals import to_netlogo
 from pybridge.language.model import Model
 from pybridge.language.outline import Definition, outline
 from pybridge.language.tokens import tokenize
-from pybridge.learning.agents import TrainedAgents
-from pybridge.learning.injection import NUMBER_OF_SELF
+from pybridge.learning.deciders import NetworkDeciders
 from pybridge.learning.study import LearningStudy
 
 _INFO = """## TRAINED NETWORKS
@@ -22,7 +22,7 @@ They no longer learn, so they do not adapt if you change the game.
 """
 
 
-def export_agents(agents: TrainedAgents, file: Path, overwrite: bool) -> Path:
+def export_agents(agents: NetworkDeciders, file: Path, overwrite: bool) -> Path:
     model = standalone_model(agents)
     file = file.expanduser()
     if file.suffix.lower() != f".{model.format}":
@@ -36,7 +36,7 @@ def export_agents(agents: TrainedAgents, file: Path, overwrite: bool) -> Path:
     return file
 
 
-def standalone_model(agents: TrainedAgents) -> Model:
+def standalone_model(agents: NetworkDeciders) -> Model:
     """The study's model, with its parameters in the widgets and the networks deciding at each tick."""
     study = agents.study
     model = study.obedient_model.inlined().with_values(study.fixed_parameters())
@@ -57,7 +57,7 @@ def standalone_model(agents: TrainedAgents) -> Model:
     return with_networks(model, agents, code).with_info(info + model.info)
 
 
-def with_networks(model: Model, agents: TrainedAgents, code: str | None = None) -> Model:
+def with_networks(model: Model, agents: NetworkDeciders, code: str | None = None) -> Model:
     """The model with the networks' procedures after its code tab, or after `code` in its place."""
     added = _procedures(agents)
     taken = {token.name for source in model.sources.values() for token in tokenize(source)}
@@ -80,7 +80,7 @@ def _host(study: LearningStudy, model: Model) -> Definition:
     )
 
 
-def _procedures(agents: TrainedAgents) -> str:
+def _procedures(agents: NetworkDeciders) -> str:
     study = agents.study
     sensed = len(study.senses)
     senses = "".join(f"\n    (network-number ({_closed(sense)}))" for sense in study.senses.values())
@@ -159,7 +159,7 @@ def _closed(code: str) -> str:
     return f"{code}\n" if ";" in code else code
 
 
-def _weights(agents: TrainedAgents) -> str:
+def _weights(agents: NetworkDeciders) -> str:
     def lines(row: object) -> str:
         return fill(
             to_netlogo(row), 110, initial_indent=" " * 6, subsequent_indent=" " * 7, break_on_hyphens=False

@@ -9,7 +9,7 @@ import numpy as np
 
 import pybridge
 from pybridge.errors import CodeError, PybridgeError, UnsupportedError
-from pybridge.learning.injection import Floats, Integers
+from pybridge.injection import Floats, Integers
 from pybridge.learning.recorder import ENDED, IDENTITY, MARK, NUMBER, PAYOFF, SENSES, STATE, TICK, procedures
 from pybridge.learning.study import LearningStudy
 
@@ -27,7 +27,9 @@ class Game:
         self._model = study.obedient_model
         self._code = f"{self._model.code}\n{procedures(study)}"
         cases = [case.parameters for case in study.cases.values() if not case.held_out] or [{}]
-        self._parameters = [study.fixed_parameters() | case for case in cases]
+        # Or a case would keep what the one before it has set.
+        usual = {name: value for name, value in self._model.values.items() if any(name in c for c in cases)}
+        self._parameters = [usual | study.fixed_parameters() | case for case in cases]
         self._episodes = 0
         self._next_tick = 0
         with self._blame():
@@ -75,7 +77,8 @@ class Game:
             yield self._numbered(rows[:-1] if ended else rows)
 
     def trials(self, situation: Floats, seeds: Integers) -> Floats:
-        """The first agent takes each action in a staged situation, once for each seed."""
+        """The first agent takes each action in a staged situation, once for each seed, in the first case."""
+        self.world.set_parameters(self._parameters[0])
         code = "pybridge-trials pybridge-situation pybridge-seeds"
         return self._numbered(self._table(code, situation=situation, seeds=seeds.astype(float)))
 

@@ -2,14 +2,22 @@
 
 A network in training is one flat float32 vector: a row of input weights for each input, then the hidden
 biases, the output weights and the output bias.
+
+The compiled functions hold only loops over numbers: each allocation, slice assignment or array method in
+them would add up to a second to the first use.
 """
+
+import logging
+from functools import cache
 
 import numpy as np
 from numba import njit
+from numba.core import event
 from numpy.typing import NDArray
 
 Singles = NDArray[np.float32]
 Doubles = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 # The defaults of scikit-learn's MLPRegressor.
 BATCH = 200
@@ -21,12 +29,36 @@ _ZERO = np.float32(0)
 # Weights of dead units decay towards subnormal numbers, which processors handle a hundred times slower.
 _TINY = np.float32(1e-12)
 
+_kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
+# Inlined, or the first use and later ones would call differently optimised copies, which round differently.
+_part = njit(
+    forceinline=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
+)
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: event.Event) -> None:
+        if compilation.data["dispatcher"].py_func.__module__ == __name__:
+            _say_once()
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
+
+
+@cache
+def _say_once() -> None:
+    logging.getLogger("pybridge").warning("Compiling the networks' code, which is needed only once...")
+
+
+event.register("numba:compile", _Notice())
+
+
+@_part
 def _forward(weights: Singles, x: Singles, active: Singles, out: Singles) -> None:
     """Fill `active` (unit, sample) and `out` from `x` (input, sample). Inner loops are over samples."""
     inputs, hidden = x.shape[0], active.shape[0]
-    out[:] = weights[-1]
+    for sample in range(BATCH):
+        out[sample] = weights[-1]
     for unit in range(hidden):
         bias, outgoing = weights[inputs * hidden + unit], weights[(inputs + 1) * hidden + unit]
         first, last = weights[unit], weights[(inputs - 1) * hidden + unit]
@@ -37,15 +69,19 @@ def _forward(weights: Singles, x: Singles, active: Singles, out: Singles) -> Non
             for sample in range(BATCH):
                 active[unit, sample] += weight * x[i, sample]
         for sample in range(BATCH):
-            value = max(active[unit, sample] + last * x[inputs - 1, sample], _ZERO)
+            value = active[unit, sample] + last * x[inputs - 1, sample]
+            value = value if value > 0 else _ZERO
             active[unit, sample] = value
             out[sample] += outgoing * value
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@_part
 def _backward(weights: Singles, x: Singles, active: Singles, error: Singles, gradient: Singles) -> None:
     inputs, hidden = x.shape[0], active.shape[0]
-    gradient[-1] = error.sum()
+    total = _ZERO
+    for sample in range(len(error)):
+        total += error[sample]
+    gradient[-1] = total
     for unit in range(hidden):
         outgoing = weights[(inputs + 1) * hidden + unit]
         of_outgoing = of_bias = of_first = of_last = _ZERO
@@ -68,7 +104,7 @@ def _backward(weights: Singles, x: Singles, active: Singles, error: Singles, gra
             gradient[i * hidden + unit] = outgoing * total
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@_part
 def _adam(weights: Singles, gradient: Singles, mean: Singles, square: Singles, steps: int) -> None:
     rate = np.float32(_RATE * np.sqrt(1 - _BETA_2**steps) / (1 - _BETA_1**steps))
     for i in range(len(weights)):
@@ -81,86 +117,101 @@ def _adam(weights: Singles, gradient: Singles, mean: Singles, square: Singles, s
         weights[i] = weight if abs(weight) > _TINY else _ZERO
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def run_epoch(
-    weights: Singles, moments: Singles, steps: int, samples: Singles, order: NDArray[np.int64]
+@_kernel
+def _epoch(
+    weights: Singles,
+    samples: Singles,
+    order: Integers,
+    x: Singles,
+    target: Singles,
+    active: Singles,
+    error: Singles,
+    penalty: Singles,
+    gradient: Singles,
+    mean: Singles,
+    square: Singles,
+    steps: int,
 ) -> float:
-    """Take scikit-learn's Adam steps over `samples[order]`, and return its loss.
-
-    A sample is two or more inputs and then the target. `steps` is the number of steps taken before.
-    """
-    inputs = samples.shape[1] - 1
-    hidden = (len(weights) - 1) // (inputs + 2)
-    x = np.zeros((inputs + 1, BATCH), np.float32)
-    active = np.empty((hidden, BATCH), np.float32)
-    error = np.empty(BATCH, np.float32)
-    gradient = np.empty_like(weights)
-    penalty = np.full(len(weights), _PENALTY, np.float32)
-    penalty[inputs * hidden : (inputs + 1) * hidden] = penalty[-1] = 0
-    loss = 0.0
+    """The mean squared error with its penalty. If `steps` is negative, nothing is learnt."""
+    inputs, loss = x.shape[0], 0.0
     for start in range(0, len(order), BATCH):
-        size = min(BATCH, len(order) - start)
+        size = BATCH if start + BATCH < len(order) else len(order) - start
         for sample in range(size):
-            for i in range(inputs + 1):
+            for i in range(inputs):
                 x[i, sample] = samples[order[start + sample], i]
-        _forward(weights, x[:inputs], active, error)
+            target[sample] = samples[order[start + sample], inputs]
+        _forward(weights, x, active, error)
         squares = _ZERO
         for sample in range(BATCH):
-            error[sample] = error[sample] - x[inputs, sample] if sample < size else _ZERO
+            error[sample] = error[sample] - target[sample] if sample < size else _ZERO
             squares += error[sample] * error[sample]
-        _backward(weights, x[:inputs], active, error, gradient)
-        for i in range(len(weights)):
-            squares += penalty[i] * weights[i] * weights[i]
-            gradient[i] = (gradient[i] + penalty[i] * weights[i]) / np.float32(size)
-        steps += 1
-        _adam(weights, gradient, moments[0], moments[1], steps)
-        loss += float(squares) / 2
+        if steps >= 0:
+            _backward(weights, x, active, error, gradient)
+            for i in range(len(weights)):
+                squares += penalty[i] * weights[i] * weights[i]
+                gradient[i] = (gradient[i] + penalty[i] * weights[i]) / np.float32(size)
+            steps += 1
+            _adam(weights, gradient, mean, square, steps)
+        loss += squares
     return loss / len(order)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def mean_squared_error(weights: Singles, samples: Singles) -> float:
-    inputs = samples.shape[1] - 1
-    x = np.zeros((inputs, BATCH), np.float32)
-    active = np.empty(((len(weights) - 1) // (inputs + 2), BATCH), np.float32)
-    out = np.empty(BATCH, np.float32)
-    total = 0.0
-    for start in range(0, len(samples), BATCH):
-        size = min(BATCH, len(samples) - start)
-        for sample in range(size):
-            for i in range(inputs):
-                x[i, sample] = samples[start + sample, i]
-        _forward(weights, x, active, out)
-        for sample in range(size):
-            total += (out[sample] - samples[start + sample, inputs]) ** 2
-    return total / len(samples)
+class Trainer:
+    """Takes scikit-learn's Adam steps on `weights`. A sample is two or more inputs and then the target."""
+
+    def __init__(self, weights: Singles, inputs: int) -> None:
+        hidden = (len(weights) - 1) // (inputs + 2)
+        shapes = ((inputs, BATCH), BATCH, (hidden, BATCH), BATCH, *[len(weights)] * 4)
+        self._weights, self._steps = weights, 0
+        self._arrays = [np.zeros(shape, np.float32) for shape in shapes]
+        penalty = self._arrays[4]
+        penalty[: inputs * hidden] = penalty[(inputs + 1) * hidden : -1] = _PENALTY
+
+    def run_epoch(self, samples: Singles, order: Integers) -> float:
+        """Learn from `samples[order]`, and return scikit-learn's loss."""
+        loss: float = _epoch(self._weights, samples, order, *self._arrays, self._steps)
+        self._steps += -(-len(order) // BATCH)
+        return loss / 2
+
+    def mean_squared_error(self, samples: Singles) -> float:
+        return float(_epoch(self._weights, samples, np.arange(len(samples)), *self._arrays, -1))
 
 
-@njit(cache=True, nogil=True)
 def predict_utilities(
-    layers: Doubles, output_biases: Doubles, networks: NDArray[np.int64], senses: Doubles, codes: Doubles
+    layers: Doubles, output_biases: Doubles, networks: Integers, senses: Doubles, codes: Doubles
 ) -> Doubles:
     """Each row's predicted utility of each action, by the network `layers[networks[row]]`.
 
-    The exported NetLogo code does the same operations in the same order, so both round alike.
+    `codes` has a row for each action. The exported NetLogo code does the same operations in the same order,
+    so both round alike.
     """
-    sensed, hidden = senses.shape[1], layers.shape[2]
     utilities = np.zeros((len(senses), len(codes)))
-    drive = np.empty(hidden)
-    push = np.empty(len(codes))
+    _predict(layers, output_biases, networks, senses, codes, np.empty(layers.shape[2]), utilities)
+    return utilities
+
+
+@njit(cache=True, nogil=True, no_cfunc_wrapper=True)
+def _predict(
+    layers: Doubles,
+    output_biases: Doubles,
+    networks: Integers,
+    senses: Doubles,
+    codes: Doubles,
+    drive: Doubles,
+    utilities: Doubles,
+) -> None:
+    sensed, hidden, numeric = senses.shape[1], layers.shape[2], codes.shape[1] == 1
     for row in range(len(senses)):
-        layer = layers[networks[row]]
-        drive[:] = layer[-2]
+        network = networks[row]
+        for unit in range(hidden):
+            drive[unit] = layers[network, -2, unit]
         for i in range(sensed):
             for unit in range(hidden):
-                drive[unit] += senses[row, i] * layer[i, unit]
+                drive[unit] += senses[row, i] * layers[network, i, unit]
         for unit in range(hidden):
-            push[:] = 0
-            for i in range(codes.shape[1]):
-                for action in range(len(codes)):
-                    push[action] += codes[action, i] * layer[sensed + i, unit]
+            driven, weight, outgoing = drive[unit], layers[network, sensed, unit], layers[network, -1, unit]
             for action in range(len(codes)):
-                utilities[row, action] += layer[-1, unit] * max(0.0, drive[unit] + push[action])
+                push = codes[action, 0] * weight if numeric else layers[network, sensed + action, unit]
+                utilities[row, action] += outgoing * (driven + push if driven + push > 0 else 0.0)
         for action in range(len(codes)):
-            utilities[row, action] += output_biases[networks[row]]
-    return utilities
+            utilities[row, action] += output_biases[network]

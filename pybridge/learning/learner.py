@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pybridge
-from pybridge.learning.agents import Deciders, TrainedAgents
+from pybridge.injection import Floats, Integers
+from pybridge.learning.agents import TrainedAgents
+from pybridge.learning.deciders import Deciders
 from pybridge.learning.experience import gather
 from pybridge.learning.game import Chooser, Game
-from pybridge.learning.injection import Floats, Integers
 from pybridge.learning.population import Population, initialise
 from pybridge.learning.study import LearningStudy, load_study
 from pybridge.learning.training import Network, train

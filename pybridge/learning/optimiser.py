@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pybridge.errors import PybridgeError
-from pybridge.learning.agents import Deciders
+from pybridge.injection import Floats, Integers
+from pybridge.learning.deciders import Deciders
 from pybridge.learning.experience import read_outcomes
-from pybridge.learning.injection import Floats, Integers
 from pybridge.learning.learner import begin
 from pybridge.learning.recorder import NUMBER, TICK
 from pybridge.learning.study import LearningStudy, load_study

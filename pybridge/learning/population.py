@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pybridge.errors import PybridgeError
+from pybridge.injection import Floats, Integers
 from pybridge.language.literals import format_number
-from pybridge.learning.injection import Floats, Integers
 from pybridge.learning.study import Group, LearningStudy
 
 
@@ -43,7 +43,7 @@ class Population:
 
 
 def initialise(study: LearningStudy, agents: Floats, random: np.random.Generator) -> Population:
-    """`agents` is `Game.read_agents`. Agents that share an identity take the values of the first of them."""
+    """`agents` is `Game.agents`. Agents that share an identity take the values of the first of them."""
     identities, first, network = np.unique(agents[:, 0], return_index=True, return_inverse=True)
     traits = dict(zip(study.traits(), agents.T[1:], strict=True))
     groups = study.groups or [Group(name="all")]

@@ -5,9 +5,9 @@ They report a table with a row for each decision: the columns below, and then th
 
 import re
 
+from pybridge.injection import AGENT_NUMBERED, NUMBER_OF_SELF
 from pybridge.language.literals import to_netlogo
 from pybridge.language.tokens import tokenize
-from pybridge.learning.injection import AGENT_NUMBERED, NUMBER_OF_SELF
 from pybridge.learning.study import LearningStudy
 
 TICK, STATE, CHOICE, PAYOFF, NUMBER, IDENTITY, TEAM, SENSES = range(8)

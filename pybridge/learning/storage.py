@@ -12,7 +12,7 @@ import numpy as np
 
 from pybridge.errors import PybridgeError
 from pybridge.language.model import model_from_text
-from pybridge.learning.agents import TrainedAgents
+from pybridge.learning.deciders import NetworkDeciders
 from pybridge.learning.population import Population
 from pybridge.learning.study import LearningStudy
 from pybridge.learning.training import Network
@@ -41,7 +41,7 @@ def free_folder(folder: Path | None, name: str = "", overwrite: bool = False) ->
     return folder
 
 
-def save_agents(agents: TrainedAgents, folder: Path, overwrite: bool) -> Path:
+def save_agents(agents: NetworkDeciders, folder: Path, overwrite: bool) -> Path:
     folder = free_folder(folder, overwrite=overwrite)
     study, population, networks = agents.study, agents.population, agents.networks
     header = {
@@ -67,8 +67,7 @@ def save_agents(agents: TrainedAgents, folder: Path, overwrite: bool) -> Path:
         return Path(scratch, FILE).replace(folder / FILE)
 
 
-def load_agents(path: str | Path) -> TrainedAgents:
-    """Read what `pybridge learn` or `TrainedAgents.save` wrote, given the folder or its agents.npz."""
+def read_agents(path: str | Path) -> NetworkDeciders:
     file = _file(path)
     if not file.is_file():
         raise PybridgeError(f"{path} holds no trained agents. `pybridge learn` writes them as {FILE}.")
@@ -84,7 +83,7 @@ def load_agents(path: str | Path) -> TrainedAgents:
         raise PybridgeError(f"{file} is damaged, or is not a file of trained agents: {error}") from None
 
 
-def _read(file: Path, header: dict[str, Any], arrays: Any) -> TrainedAgents:
+def _read(file: Path, header: dict[str, Any], arrays: Any) -> NetworkDeciders:
     if header["version"] != VERSION:
         raise PybridgeError(f"{file} has version {header['version']}, and this release reads {VERSION}.")
     model = model_from_text(header["model"], file.absolute().with_name(header["model_name"]))
@@ -106,7 +105,7 @@ def _read(file: Path, header: dict[str, Any], arrays: Any) -> TrainedAgents:
         for layer, (bias, accuracy, epochs) in zip(layers, rest.tolist(), strict=True)
     ]
     population = Population(identities, header["groups"], values)
-    return TrainedAgents(study, population, situations, networks, header["provenance"])
+    return NetworkDeciders(study, population, situations, networks, header["provenance"])
 
 
 def _lost_utility(*_: object) -> None:

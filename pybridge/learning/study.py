@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import BeforeValidator, Field, StrictBool, StrictFloat, StrictStr, model_validator
 
 from pybridge.functions import import_function
+from pybridge.injection import Floats
 from pybridge.language.annotations import Site, read_annotations
 from pybridge.language.model import Model
-from pybridge.learning.injection import Floats
 from pybridge.learning.training import Mode
 from pybridge.learning.utility import PERSONAL_VALUES, Utility
 from pybridge.studies import (

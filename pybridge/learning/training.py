@@ -42,7 +42,7 @@ def train(
     Training stops at the first epoch whose held-out R² reaches `accuracy`; in the mode "converged", not
     before `fit()` would stop. With `standardise` it sees z-scores, and the result still takes raw inputs.
     """
-    from pybridge.learning.kernels import BATCH, mean_squared_error, run_epoch
+    from pybridge.learning.kernels import Trainer
 
     centre, scale = np.zeros(training.shape[1]), np.ones(training.shape[1])
     if standardise:
@@ -54,19 +54,18 @@ def train(
 
     random = np.random.RandomState(seed)
     weights = _initial_weights(training.shape[1] - 1, hidden, random)
-    moments = np.zeros((2, len(weights)), np.float32)
+    trainer = Trainer(weights, training.shape[1] - 1)
     order = np.arange(len(training), dtype=np.int64)
-    batches = -(-len(training) // BATCH)
     best_loss, stalled, may_stop = np.inf, 0, mode == "threshold"
     for epoch in range(1, max_epochs + 1):
         order = order[random.permutation(len(order))]
-        loss = run_epoch(weights, moments, (epoch - 1) * batches, training, order)
+        loss = trainer.run_epoch(training, order)
         stalled = stalled + 1 if loss > best_loss - _TOLERANCE else 0
         best_loss = min(best_loss, loss)
         may_stop |= stalled > _PATIENCE
         if may_stop or epoch == max_epochs:
             # As in scikit-learn, a constant target that is not met exactly scores 0.
-            score = 1 - mean_squared_error(weights, held_out) / variance if variance else 0.0
+            score = 1 - trainer.mean_squared_error(held_out) / variance if variance else 0.0
             if score >= accuracy:
                 break
     if not (np.isfinite(weights).all() and np.isfinite(loss)):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from pybridge.errors import PybridgeError
 from pybridge.functions import describe
-from pybridge.learning.injection import Floats, Integers
+from pybridge.injection import Floats, Integers
 
 PERSONAL_VALUES = ("self_interest", "altruism", "conformity", "fairness")
 COST_WEIGHT = 10.0
