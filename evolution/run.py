@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,12 +11,13 @@ import numpy as np
 
 from evolution.bundle import restore_study
 from evolution.draws import Draws, Stream
+from evolution.export import export_rule
 from evolution.grammar import Grammar
 from evolution.jobs import Job
 from evolution.ledger import Ledger
 from evolution.population import behaviour
 from evolution.rules import Rule
-from evolution.scores import SUMMARY_COLUMNS, Score, front_of
+from evolution.scores import SUMMARY_COLUMNS, Score, front_of, text_table
 from evolution.store import DATABASE, STUDY_FOLDER, RunFolderError, Store, fitnesses
 from evolution.study import Study
 from evolution.workers import start_workers
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SAMPLES_PER_JOB = 10
+SHOWN = 10
 
 
 def open_run(folder: str | Path, objective: Callable[..., Any] | None = None) -> Run:
@@ -59,6 +61,13 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run in {self.folder}, {'finished' if self.finished else 'unfinished'}>"
+
+    def __str__(self) -> str:
+        return "\n".join([*self.caveats(), self.text_table(self.scores()[:SHOWN])])
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        """What IPython and Jupyter show."""
+        printer.text(str(self))
 
     def _select(self, query: str, *values: object) -> list[Any]:
         with Store(self.folder) as store:
@@ -123,6 +132,20 @@ class Run:
             f'"{rule}" has no stored score on fresh seeds. `evolution.score` can give it one.'
         )
 
+    def caveats(self) -> list[str]:
+        """What a reader of the scores must know."""
+        unfinished = [] if self.finished else ["The search has not finished. These rules have led it so far."]
+        left_out = "Left out, because it failed on fresh seeds: {}\n  {}"
+        return unfinished + [left_out.format(*failure) for failure in self.failures().items()]
+
+    def text_table(self, scores: list[Score]) -> str:
+        """Some of `scores()` with their ranks, and the baselines below them."""
+        ranks = {score.rule: str(rank) for rank, score in enumerate(self.scores(), 1)}
+        rows = [(ranks[s.rule], s) for s in scores] + [("baseline", s) for s in self.baseline_scores()]
+        table = text_table(rows, held_out=bool(self.study.case_names(held_out=True)))
+        better = "Higher" if self.sign > 0 else "Lower"
+        return f"{table}\n\n{better} is better. Means with 95% intervals, on seeds that the search never saw."
+
     def _table(self, scores: list[Score]) -> pd.DataFrame:
         frame = _frame((score.summary() for score in scores), SUMMARY_COLUMNS)
         return frame.astype(
@@ -146,7 +169,7 @@ class Run:
     @cached_property
     def generations(self) -> pd.DataFrame:
         """`best` and `median` are on the search's seeds, and `fitness` is the leader's on fresh ones."""
-        columns = (
+        columns = [
             "run",
             "generation",
             "rules",
@@ -156,7 +179,7 @@ class Run:
             "mean_size",
             "leader",
             "seconds",
-        )
+        ]
         frame = _frame(self._select(f"SELECT {', '.join(columns)} FROM generations ORDER BY 1, 2"), columns)
         query = "SELECT rule, score FROM evaluations WHERE stream = ? AND stop = ? AND error IS NULL"
         scores = self._select(query, Stream.FRESH, self.study.search_replicates)
@@ -210,9 +233,9 @@ class Run:
         columns = "run generation rule size search_fitness first_fitness replicates error group"
         return _frame(rows, columns.split()).rename_axis("id")
 
-    def trees(self) -> list[Rule]:
+    def trees(self) -> Iterator[Rule]:
         """The rows of `rules` as trees."""
-        return [self.grammar.decode(row[4]) for row in self._evaluated]
+        return (self.grammar.decode(row[4]) for row in self._evaluated)
 
     # Sampling under jitter
 
@@ -279,10 +302,8 @@ class Run:
 
     def export(self, path: str | Path, rule: str | int = 1) -> Path:
         """Write a standalone model with a rule: the one of this rank in `top`, or any given as text."""
-        from evolution.export import export_rule
-
         scores = self.scores() or [self.best]
-        if isinstance(rule, int):
+        if not isinstance(rule, str):
             if not 1 <= rule <= len(scores):
                 raise RunFolderError(f"The run's ranks go from 1 to {len(scores)}, so there is no {rule}.")
             rule = scores[rule - 1].rule

@@ -55,9 +55,10 @@ class Analysis:
     @property
     def order(self) -> str:
         """The ranking as text, with > between neighbours that differ significantly and ≈ between the rest."""
-        differ = {frozenset((t.first, t.second)) for t in self.comparisons.itertuples() if t.significant}
+        tests = self.comparisons.to_dict("records")
+        above = {(t["first"], t["second"]) for t in tests if t["significant"] and t["higher"] > 0.5}
         names = self.ranking
-        signs = [" > " if frozenset(pair) in differ else " ≈ " for pair in pairwise(names)]
+        signs = [" > " if pair in above else " ≈ " for pair in pairwise(names)]
         return "".join(name + sign for name, sign in zip(names, [*signs, ""], strict=False))
 
     def tables(self) -> dict[str, pd.DataFrame]:

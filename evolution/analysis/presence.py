@@ -3,30 +3,24 @@
 In `argmin(rand - util * alt)`, `rand` has presence -1 and the interaction `util * alt` has presence 1.
 """
 
-from collections import Counter
-from typing import NamedTuple
-
 from evolution.rules import Node, Rule, Symbol
 
 
-class Presence(NamedTuple):
-    """For each factor and each interaction: the sum, over its occurrences, of the sign that reaches it."""
+def presence_in(rule: Rule) -> dict[Symbol | Node, int]:
+    """For each factor and each interaction: the sum, over its occurrences, of the sign that reaches it.
 
-    factors: Counter[Symbol]
-    interactions: Counter[Node]
-
-
-def presence_in(rule: Rule) -> Presence:
-    """An interaction is one term, so the factors inside it have no presence of their own."""
-    presence = Presence(Counter(), Counter())
+    An interaction is one term, so the factors inside it have no presence of their own.
+    """
+    presence: dict[Symbol | Node, int] = {}
     waiting = [(tree, 1) for _, tree in rule.evolved()]
     while waiting:
         node, sign = waiting.pop()
-        if node.symbol.interaction:
-            presence.interactions[node] += sign
+        symbol = node.symbol
+        if symbol.interaction:
+            presence[node] = presence.get(node, 0) + sign
             continue
-        if node.symbol.kind == "factor":
-            presence.factors[node.symbol] += sign
-        signs = node.symbol.structure or (1,) * len(node.args)
-        waiting.extend((argument, sign * passed) for argument, passed in zip(node.args, signs, strict=True))
+        if symbol.kind == "factor":
+            presence[symbol] = presence.get(symbol, 0) + sign
+        for place, argument in enumerate(node.args):
+            waiting.append((argument, sign * symbol.structure[place] if symbol.structure else sign))
     return presence

@@ -1,9 +1,10 @@
 """Rules with their fitness and presences: what the analysis starts from, and EMD's FactorScores.csv."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from pathlib import Path
 
 import numpy as np
@@ -94,28 +95,31 @@ def _read_presence(source: Table) -> dict[str, Floats]:
     return presence
 
 
-def tabulate(rules: Sequence[Rule], scored: pd.DataFrame, factors: Iterable[Symbol]) -> FactorScores:
+def tabulate(rules: Iterable[Rule], scored: pd.DataFrame, factors: Sequence[Symbol]) -> FactorScores:
     """`scored` gives each rule's run, generation, fitness and group. Common interactions get columns."""
-    presences = [presence_in(rule) for rule in rules]
-    terms = Counter(term for presence in presences for term in presence.interactions)
+    texts = []
+    holders: defaultdict[Symbol | Node, dict[int, int]] = defaultdict(dict)
+    for row, rule in enumerate(rules):
+        texts.append(rule.emd())
+        for term, count in presence_in(rule).items():
+            holders[term][row] = count
+    interactions = [term for term in holders if isinstance(term, Node)]
+    commonest = nlargest(MAX_INTERACTIONS, interactions, key=lambda term: len(holders[term]))
+    shared = Counter(factor.name for factor in factors)
+    named: list[tuple[Symbol | Node, str, str]] = [
+        *((f, _column(f.key), f.name if shared[f.name] == 1 else f.key) for f in factors),
+        *((term, _call(term), str(term)) for term in commonest),
+    ]
     columns: dict[str, object] = {
         "Run": scored["run"].to_numpy(),
         "Gen": scored["generation"].to_numpy(),
-        "Rule": [rule.emd() for rule in rules],
+        "Rule": texts,
         "Fitness": scored["fitness"].to_numpy(),
     }
-    labels = {}
-    for factor in factors:
-        name = _column(factor.key)
-        columns[name] = np.array([presence.factors.get(factor, 0) for presence in presences])
-        labels[name] = factor.name
-    holders = {term: np.zeros(len(rules), int) for term, _ in terms.most_common(MAX_INTERACTIONS)}
-    for row, presence in enumerate(presences):
-        for term, count in presence.interactions.items():
-            if term in holders:
-                holders[term][row] = count
-    for term, counts in holders.items():
-        columns[_call(term)], labels[_call(term)] = counts, str(term)
+    for term, column, _ in named:
+        columns[column] = counts = np.zeros(len(texts), np.int32)
+        counts[list(holders[term])] = list(holders[term].values())
+    labels = {column: label for _, column, label in named}
     return FactorScores(pd.DataFrame(columns), scored["group"].tolist(), labels)
 
 

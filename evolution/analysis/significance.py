@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import mannwhitneyu, wilcoxon
 
 from evolution.objective import Floats
 
@@ -30,6 +29,8 @@ def compare(
 
     `higher` is the chance that a value from the first sample exceeds one from the second.
     """
+    from scipy.stats import mannwhitneyu
+
     rows = []
     for label, first, second in pairs:
         test = mannwhitneyu(first, second, method="asymptotic")
@@ -50,6 +51,8 @@ def compare_factors(by_part: pd.DataFrame) -> pd.DataFrame:
 
 def above_zero(by_part: pd.DataFrame) -> Floats:
     """For each factor, the adjusted p-value of a signed-rank test that its importance is positive."""
+    from scipy.stats import wilcoxon
+
     columns = by_part.to_numpy().T
     return holm([wilcoxon(column, alternative="greater").pvalue if column.any() else 1 for column in columns])
 

@@ -1,6 +1,7 @@
 """What can be analysed: a run, or a FactorScores.csv."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -42,7 +43,7 @@ def factor_scores(run: Run) -> FactorScores:
     """The rules of a run that did not fail, each with its mean over the replicates that all of them got."""
     rules = run.rules
     scored = rules["first_fitness"].notna()
-    trees = [rule for rule, kept in zip(run.trees(), scored, strict=True) if kept]
+    trees = compress(run.trees(), scored)
     factors = [symbol for symbol in run.grammar.searched if symbol.kind == "factor"]
     return tabulate(trees, rules[scored].rename(columns={"first_fitness": "fitness"}), factors)
 

@@ -29,8 +29,7 @@ Run,Gen,Rule,Fitness,go_far,stay,"times(go_far, stay)"
 )
 def test_presence_sums_the_signs_from_the_root(rule, factors, interactions):
     presence = presence_in(GRAMMAR.parse(rule))
-    assert {symbol.name: count for symbol, count in presence.factors.items()} == factors
-    assert {str(term): count for term, count in presence.interactions.items()} == interactions
+    assert {getattr(term, "name", str(term)): n for term, n in presence.items()} == factors | interactions
 
 
 def test_counts_see_what_presence_hides():
