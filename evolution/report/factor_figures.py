@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -39,12 +40,15 @@ def draw_comparisons(analysis: Analysis) -> Figure:
     side = 1.2 + 0.4 * len(names)
     figure = Figure(figsize=(min(WIDTH, side + 0.6), side * 0.66))
     axes = figure.subplots()
+    cells = np.full((len(names), len(names)), np.nan)
     for test in table[table["first"].isin(names) & table["second"].isin(names)].to_dict("records"):
         x, y, p = names.index(test["second"]), names.index(test["first"]), test["p_adjusted"]
-        axes.bar(x, 0.92, 0.94, y - 0.46, color=FOUND if test["significant"] else "#E8EBEE")
+        cells[y, x] = test["significant"]
         text = "1" if p == 1 else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
         color = "white" if test["significant"] else OBSERVED
-        axes.text(x, y, text, ha="center", va="center", fontsize=6.5, color=color)
+        axes.text(x, y, text, ha="center", va="center", fontsize=6.5, color=color, in_layout=False)
+    edges, shades = np.arange(len(names) + 1) - 0.5, ListedColormap(["#E8EBEE", FOUND])
+    axes.pcolor(edges, edges, cells, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1.5)
     labels = [shorten(name, 24) for name in names]
     axes.set_xticks(range(1, len(names)), labels[1:], rotation=45, ha="left", rotation_mode="anchor")
     axes.set_yticks(range(len(names) - 1), labels[:-1])

@@ -11,7 +11,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from evolution.report.style import save
+from evolution.report.saving import save
 from pybridge.tables import write_frame
 
 MAX_ROWS_SHOWN = 25

@@ -1,13 +1,10 @@
-"""How the report's figures look, and how they are saved."""
+"""How the report's figures look."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from warnings import catch_warnings, filterwarnings
 
 import matplotlib as mpl
-from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 FOUND = "#0072B2"
@@ -17,8 +14,6 @@ OBSERVED = "#1A1A1A"
 MUTED = "#9AA3AB"
 WIDTH = 7.0
 """Inches: a journal's full text width."""
-
-_FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": None}
 
 
 @contextmanager
@@ -33,6 +28,7 @@ def styled() -> Iterator[None]:
                 "axes.spines.right": False,
                 "axes.spines.top": False,
                 "axes.titlesize": 9,
+                "axes.titley": 1.0,  # Or every drawing measures all tick labels to place the title.
                 "font.size": 8.5,
                 "legend.frameon": False,
                 "pdf.fonttype": 42,
@@ -50,12 +46,3 @@ def baseline_color(index: int) -> str:
 
 def shorten(text: str, width: int = 44) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def save(figure: Figure, folder: Path, name: str) -> bytes:
-    """Write the figure in every format, and return the SVG."""
-    # Laying out takes longer than saving, so it is done once for all formats.
-    ConstrainedLayoutEngine().execute(figure)
-    for suffix, metadata in _FORMATS.items():
-        figure.savefig(folder / f"{name}.{suffix}", metadata=metadata)
-    return (folder / f"{name}.svg").read_bytes()
