@@ -44,7 +44,7 @@ class Exchange:
                 return machine.call(entry.find_patch, number_bits(value.pxcor), number_bits(value.pycor))
             case values.Link() if value.breed in self.breeds:
                 ends = map(number_bits, (value.end1, value.end2))
-                return machine.call(linking.find_link_of, self.breeds[value.breed], *ends)
+                return machine.call(linking.link_between, self.breeds[value.breed], *ends)
             case values.AgentSet(agents):
                 kind = Tag[type(agents[0]).__name__.upper()] if agents else Tag.TURTLE
                 return machine.call(set_building.set_of, number_bits(kind), self.encode(agents))

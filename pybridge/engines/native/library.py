@@ -12,6 +12,7 @@ from types import ModuleType
 from pybridge.engines.native import host, llvm, runtime
 from pybridge.engines.native.cache import cached
 from pybridge.engines.native.kernel.image import translate
+from pybridge.language.primitives import Type
 
 
 def _modules(package: ModuleType) -> list[ModuleType]:
@@ -21,8 +22,10 @@ def _modules(package: ModuleType) -> list[ModuleType]:
 
 RUNTIME = _modules(runtime)
 _modules(host)
-# Read now, so that the key describes the code that was imported.
-_SOURCE = "".join(path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("**/*.py")))
+# Read now, so that the key describes the code that was imported. The runtime also holds `Type` masks.
+_SOURCE = "".join(
+    path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("**/*.py"))
+) + repr(Type.__members__)
 
 
 def compile_cached(ir: str, effort: llvm.Effort) -> bytes:

@@ -10,26 +10,38 @@ from pybridge.errors import Place, UnsupportedError
 Slot: TypeAlias = Annotated[int, "i64"]
 
 PRIMITIVES: dict[str, list[Callable[..., Any]]] = {}
+FIXED_INPUTS: dict[str, dict[str, float]] = {}
 
 # Inputs with these names come from the running code and not from the call: the agent that runs it, the one
 # that asked (`myself`), and the breed that the primitive's name was made from, if any.
 CONTEXT_INPUTS = ("me", "caller", "breed")
 
 
-def primitive(*names: str, order: tuple[int, ...] = ()) -> Callable[[F], F]:
+def primitive(*names: str, **fixed: float) -> Callable[[F], F]:
     """The function is the primitive. Its annotations say what each input must be.
 
-    Functions with different numbers of inputs can share a name. `order` is the order in which the inputs
-    are evaluated, where NetLogo's is not from left to right. "get NAME" and "set NAME" read and write a
-    built-in variable that is more than a field.
+    Functions with different numbers of inputs can share a name. Names that share a function can each give
+    `fixed` values to some of its inputs, which come before the call's own. "get NAME" and "set NAME" read
+    and write a built-in variable that is more than a field.
     """
 
     def register(function: F) -> F:
         for name in names:
             PRIMITIVES.setdefault(name, []).append(function)
-        return trait("order", order)(function) if order else function
+            FIXED_INPUTS[name] = fixed
+        return function
 
     return register
+
+
+def evaluated_in_order(*order: int) -> Callable[[F], F]:
+    """For a primitive whose inputs NetLogo does not evaluate from left to right."""
+    return trait("order", order)
+
+
+def first_checked_by(check: Callable[..., None]) -> Callable[[F], F]:
+    """NetLogo refuses a bad first input before it evaluates the others, which may draw random numbers."""
+    return trait("first check", check)
 
 
 def refused_when_reached(function: F) -> F:

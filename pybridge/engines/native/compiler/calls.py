@@ -13,7 +13,7 @@ from pybridge.engines.native.kernel.builder import NONE, NOTHING, Operand, liter
 from pybridge.engines.native.kernel.expressions import Argument, Macro
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.kernel.types import Expanded, Pointer, Tags, Type, tags_of
-from pybridge.engines.native.primitives import CONTEXT_INPUTS
+from pybridge.engines.native.primitives import CONTEXT_INPUTS, FIXED_INPUTS
 from pybridge.engines.native.runtime import closures, complaints, control
 from pybridge.engines.native.runtime.records import Breed, Command, Reporter
 from pybridge.language.agent_kinds import READERS
@@ -43,13 +43,16 @@ def call_primitive(body: Body, node: Call) -> Operand:
         else:
             runners = syntax.block_agents if syntax else None
             given[index] = _argument(body, node, node.args[index], kinds[index], runners)
-    context = [
-        _context(body, node, name, kind) for name, kind in function.inputs.items() if name in CONTEXT_INPUTS
-    ]
+        if index == 0 and "first check" in function.traits:
+            body.call(node, function.traits["first check"], given[0])
+    supplied = (*CONTEXT_INPUTS, *FIXED_INPUTS[node.name])
+    context = [_context(body, node, name, kind) for name, kind in function.inputs.items() if name in supplied]
     return body.call(node, python, *context, *(given[index] for index in range(len(kinds))))
 
 
 def _context(body: Body, node: Call, name: str, kind: Type) -> Operand:
+    if name in FIXED_INPUTS[node.name]:
+        return literal(FIXED_INPUTS[node.name][name])
     if name == "me":
         return body.require_agent(node, tags_of(kind))
     if name == "caller":

@@ -219,3 +219,11 @@ def shuffled(agents: AgentSet | Agent) -> Iterator[Agent]:
         current = upcoming
         upcoming = draw_next(shuffle) if isinstance(agents, AgentSet) and shuffle else None
         yield current
+
+
+def in_random_order(agents: AgentSet) -> List:
+    result, count = new_list(count_members(agents)), 0
+    for agent in shuffled(agents):
+        result[count] = agent
+        count += 1
+    return result

@@ -40,7 +40,7 @@ def myself(caller: Agent | None) -> Agent:
 
 
 @inline
-def ask_each(agents: AgentSet, block: CommandBlock) -> None:
+def ask_each(agents: AgentSet | Agent, block: CommandBlock) -> None:
     for agent in shuffled(agents):
         if agent.id >= 0:
             block(agent)
@@ -60,9 +60,7 @@ def ask(me: Agent | None, target: AgentSet | Agent, block: CommandBlock) -> None
         alive(target)
     elif me is not None:
         check_askable(target)
-    for agent in shuffled(target):
-        if agent.id >= 0:
-            block(agent)
+    ask_each(target, block)
 
 
 @primitive("of")

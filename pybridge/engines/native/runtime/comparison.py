@@ -211,19 +211,11 @@ def is_agentset(value: Value) -> bool:
     return isinstance(value, AgentSet)
 
 
-@primitive("is-turtle-set?")
-def is_turtle_set(value: Value) -> bool:
-    return isinstance(value, AgentSet) and value.kind == Tag.TURTLE
-
-
-@primitive("is-patch-set?")
-def is_patch_set(value: Value) -> bool:
-    return isinstance(value, AgentSet) and value.kind == Tag.PATCH
-
-
-@primitive("is-link-set?")
-def is_link_set(value: Value) -> bool:
-    return isinstance(value, AgentSet) and value.kind == Tag.LINK
+@primitive("is-turtle-set?", kind=Tag.TURTLE)
+@primitive("is-patch-set?", kind=Tag.PATCH)
+@primitive("is-link-set?", kind=Tag.LINK)
+def is_set_of(kind: int, value: Value) -> bool:
+    return isinstance(value, AgentSet) and value.kind == kind
 
 
 @primitive("is-anonymous-reporter?")

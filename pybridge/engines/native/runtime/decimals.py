@@ -1,15 +1,15 @@
 """Numbers from decimal text, as NetLogo reads them in files and tables."""
 
+from math import inf
+
 from pybridge.engines.native.kernel.api import U8, WORD, Array, at, inline, null, scratch
 from pybridge.engines.native.kernel.intrinsics import read_double
 from pybridge.engines.native.runtime.control import unsupported
 from pybridge.engines.native.runtime.heap import allocate
+from pybridge.engines.native.runtime.numbers import LARGEST_TEN, TENS
 from pybridge.engines.native.runtime.strings import digits_of, slice_text, units
 
 EXACT_WHOLE = 2**53
-EXACT_POWERS = tuple(float(10**power) for power in range(23))
-LARGEST_POWER = len(EXACT_POWERS) - 1
-INFINITY = float("inf")
 SHORT_NUMBER = 64
 LOWER_CASE = 32
 
@@ -43,8 +43,8 @@ def scaled(text: str, start: int, stop: int, exponent: int) -> float:
     """The digits, without any point, times a power of ten, and correctly rounded."""
     value = whole_value(text, start, stop)
     # With both operands exact there is only one rounding (Clinger, 1990).
-    if value <= EXACT_WHOLE and abs(exponent) <= LARGEST_POWER:
-        return value * EXACT_POWERS[exponent] if exponent >= 0 else value / EXACT_POWERS[-exponent]
+    if value <= EXACT_WHOLE and abs(exponent) <= LARGEST_TEN:
+        return value * TENS[exponent] if exponent >= 0 else value / TENS[-exponent]
     power = digits_of(exponent)
     size = stop - start + len(power) + WORD
     plain = scratch(U8, SHORT_NUMBER) if size <= SHORT_NUMBER else at(Array[U8], allocate(size))
@@ -76,7 +76,7 @@ def parse_decimal(text: str, start: int, stop: int) -> float | None:
             return None
         exponent = min(whole_value(text, digits, stop), 2**32) * (-1 if sign == ord("-") else 1)
     size = scaled(text, first, last, exponent - (last - point - has_point))
-    if size == INFINITY:
+    if size == inf:
         return None
     return -size if first > start else size
 

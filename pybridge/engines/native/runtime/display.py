@@ -1,6 +1,5 @@
 """Primitives of the view, the mouse and dialogs, which act as they do in NetLogo without its window."""
 
-from pybridge.engines.native.host.files import exists, full_path
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import primitive, refused_when_reached
 from pybridge.engines.native.runtime.complaints import NAME
@@ -86,9 +85,3 @@ def reset_perspective() -> None:
 def subject() -> Agent | None:
     watched = world.subject
     return watched if isinstance(watched, Agent) and watched.id >= 0 else None
-
-
-@primitive("import-drawing")
-def import_drawing(name: str) -> None:
-    if not exists(full_path(name)):
-        raise unsupported(f"The native engine cannot go on, since {NAME:lower} finds no file {name!r}.")

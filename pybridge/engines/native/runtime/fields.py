@@ -107,7 +107,9 @@ def diffuse_row(old: Array[float], new: Array[float], row: int, share: float, di
     new[width - 1] = diffused_at_edge(old, width - 1, row, share, diagonals)
 
 
-def spread(slot: int, share: float, diagonals: bool) -> None:
+@primitive("diffuse", diagonals=True)
+@primitive("diffuse4", diagonals=False)
+def diffuse(diagonals: bool, slot: Slot, share: float) -> None:
     if not 0 <= share <= 1:
         raise error(f"{share:message} is not in the range 0.0 to 1.0")
     width, count, stride = world.width, len(world.patches), world.patch_bytes // WORD
@@ -144,20 +146,11 @@ def as_built_in(index: int, slot: int, number: float) -> Value:
     return number
 
 
-@primitive("diffuse")
-def diffuse(slot: Slot, share: float) -> None:
-    spread(slot, share, True)
-
-
-@primitive("diffuse4")
-def diffuse4(slot: Slot, share: float) -> None:
-    spread(slot, share, False)
-
-
-@inline
-def sum_around(patch: Patch, slot: int, count: int) -> float:
+@primitive("sum/of/neighbors", count=8)
+@primitive("sum/of/neighbors4", count=4)
+def sum_around(me: Turtle | Patch, count: int, slot: Slot) -> float:
     total = 0.0
-    for other in each_neighbor(patch, count):
+    for other in each_neighbor(patch_of(me), count):
         value = words_of(other)[slot]
         if not isinstance(value, float):
             raise not_summable(value)
@@ -170,20 +163,14 @@ def not_summable(value: Value) -> Exception:
     raise error(f"Can't find the sum of a list that contains non-numbers{colon} {value} is a {value:type}.")
 
 
-@primitive("sum/of/neighbors")
-def sum_of_neighbors(me: Turtle | Patch, slot: Slot) -> float:
-    return sum_around(patch_of(me), slot, 8)
-
-
-@primitive("sum/of/neighbors4")
-def sum_of_neighbors4(me: Turtle | Patch, slot: Slot) -> float:
-    return sum_around(patch_of(me), slot, 4)
-
-
-def climb(turtle: Turtle, slot: int, count: int, sign: float) -> None:
-    patch = turtle.patch
-    if turtle.xcor != patch.pxcor or turtle.ycor != patch.pycor:
-        place(turtle, patch.pxcor, patch.pycor)
+@primitive("uphill", count=8, sign=1.0)
+@primitive("uphill4", count=4, sign=1.0)
+@primitive("downhill", count=8, sign=-1.0)
+@primitive("downhill4", count=4, sign=-1.0)
+def climb(me: Turtle, count: int, sign: float, slot: Slot) -> None:
+    patch = me.patch
+    if me.xcor != patch.pxcor or me.ycor != patch.pycor:
+        place(me, patch.pxcor, patch.pycor)
     best, winners, tied = -inf, scratch(int, 8), 0
     for other in each_neighbor(patch, count):
         value = words_of(other)[slot]
@@ -193,25 +180,5 @@ def climb(turtle: Turtle, slot: int, count: int, sign: float) -> None:
     own = words_of(patch)[slot]
     if tied and (not isinstance(own, float) or best > sign * own):
         winner = at(Patch, winners[next_int(tied)])
-        face(turtle, winner)
-        move_to(turtle, winner)
-
-
-@primitive("uphill")
-def uphill(me: Turtle, slot: Slot) -> None:
-    climb(me, slot, 8, 1.0)
-
-
-@primitive("uphill4")
-def uphill4(me: Turtle, slot: Slot) -> None:
-    climb(me, slot, 4, 1.0)
-
-
-@primitive("downhill")
-def downhill(me: Turtle, slot: Slot) -> None:
-    climb(me, slot, 8, -1.0)
-
-
-@primitive("downhill4")
-def downhill4(me: Turtle, slot: Slot) -> None:
-    climb(me, slot, 4, -1.0)
+        face(me, winner)
+        move_to(me, winner)

@@ -1,7 +1,7 @@
 """Primitives that apply an anonymous procedure to the items of lists."""
 
 from pybridge.engines.native.kernel.api import inline
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import first_checked_by, primitive
 from pybridge.engines.native.runtime.complaints import BOOLEAN, NAME, wrong_type
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.records import AnonymousCommand, AnonymousReporter, List, Value
@@ -39,20 +39,20 @@ def for_each(command: AnonymousCommand, *lists: List) -> None:
         command(*[items[index] for items in lists])
 
 
+def check_not_negative(count: int) -> None:
+    if count < 0:
+        raise error(f"{NAME} cannot take a negative number.")
+
+
 @primitive("n-values")
+@first_checked_by(check_not_negative)
 @inline
 def n_values(count: int, reporter: AnonymousReporter) -> List:
-    if count < 0:
-        raise negative_count()
     result = new_list(count)
     cells = result.items
     for index in range(count):
         cells[index] = reporter(index)
     return result
-
-
-def negative_count() -> Exception:
-    raise error(f"{NAME} cannot take a negative number.")
 
 
 @primitive("filter")

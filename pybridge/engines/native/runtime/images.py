@@ -24,7 +24,9 @@ def import_drawing(name: str) -> None:
     existing(name)
 
 
-def paint(name: str, as_numbers: bool) -> None:
+@primitive("import-pcolors", as_numbers=True)
+@primitive("import-pcolors-rgb", as_numbers=False)
+def paint(as_numbers: bool, name: str) -> None:
     pixels, last, number = pixels_of(existing(name)), -1, 0.0
     for index in range(len(pixels)):
         pixel, patch = int(cast(float, pixels[index])), cast(Patch, world.patches[index])
@@ -34,13 +36,3 @@ def paint(name: str, as_numbers: bool) -> None:
             poll()
             last, number = pixel, closest(pixel)
         patch.pcolor = number if as_numbers else unpacked(pixel)
-
-
-@primitive("import-pcolors")
-def import_pcolors(name: str) -> None:
-    paint(name, True)
-
-
-@primitive("import-pcolors-rgb")
-def import_pcolors_rgb(name: str) -> None:
-    paint(name, False)

@@ -5,7 +5,7 @@ from typing import cast
 from pybridge.engines.native.kernel.api import Array, Record, Tag, at, inline, scratch, size_of
 from pybridge.engines.native.kernel.intrinsics import sqrt
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.agentsets import count_members, members, shuffled, tidy
+from pybridge.engines.native.runtime.agentsets import count_members, in_random_order, members, shuffled, tidy
 from pybridge.engines.native.runtime.angles import cosine, direction_of, sine, squashed
 from pybridge.engines.native.runtime.chance import next_double
 from pybridge.engines.native.runtime.complaints import check_kind
@@ -31,13 +31,6 @@ def zeros(count: int) -> Array[float]:
 @inline
 def within(x: float, low: float, high: float) -> float:
     return high if x > high else low if x < low else x
-
-
-def in_random_order(agents: AgentSet) -> List:
-    result = new_list(0)
-    for agent in shuffled(agents):
-        push(result, agent)
-    return result
 
 
 def number_members(agents: AgentSet) -> int:

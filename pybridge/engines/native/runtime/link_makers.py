@@ -35,87 +35,44 @@ def join(me: Turtle, other: Turtle, breed: Breed, way: int) -> Link | None:
     return new_link(end1, end2, breed, default_shape(breed))
 
 
-def join_all(me: Turtle, given: Breed | None, others: AgentSet, way: int) -> AgentSet:
-    breed = breed_to_make(given, way)
+@primitive("create-link-with", way=EITHER)
+@primitive("create-link-to", way=OUT)
+@primitive("create-link-from", way=IN)
+def create_link(me: Turtle, breed: Breed | None, way: int, other: Turtle) -> Link | None:
+    return join(me, other, breed_to_make(breed, way), way)
+
+
+@primitive("create-link-with", way=EITHER)
+@primitive("create-link-to", way=OUT)
+@primitive("create-link-from", way=IN)
+@inline
+def create_link_and_ask(
+    me: Turtle, breed: Breed | None, way: int, other: Turtle, block: CommandBlock
+) -> None:
+    link = create_link(me, breed, way, other)
+    if link is not None:
+        block(link)
+
+
+@primitive("create-links-with", way=EITHER)
+@primitive("create-links-to", way=OUT)
+@primitive("create-links-from", way=IN)
+def create_links(me: Turtle, breed: Breed | None, way: int, others: AgentSet) -> AgentSet:
+    chosen = breed_to_make(breed, way)
     check_kind(others, Tag.TURTLE)
     made = new_set(Tag.LINK, len(tidy(others)))
     for other in shuffled(others):
-        link = join(me, cast(Turtle, other), breed, way)
+        link = join(me, cast(Turtle, other), chosen, way)
         if link is not None:
             add(made, link)
     return made
 
 
+@primitive("create-links-with", way=EITHER)
+@primitive("create-links-to", way=OUT)
+@primitive("create-links-from", way=IN)
 @inline
-def ask_if_made(link: Link | None, block: CommandBlock) -> None:
-    if link is not None:
-        block(link)
-
-
-@primitive("create-link-with")
-def create_link_with(me: Turtle, breed: Breed | None, other: Turtle) -> Link | None:
-    return join(me, other, breed_to_make(breed, EITHER), EITHER)
-
-
-@primitive("create-link-with")
-@inline
-def create_link_with_and_ask(me: Turtle, breed: Breed | None, other: Turtle, block: CommandBlock) -> None:
-    ask_if_made(create_link_with(me, breed, other), block)
-
-
-@primitive("create-links-with")
-@inline
-def create_links_with(me: Turtle, breed: Breed | None, others: AgentSet) -> AgentSet:
-    return join_all(me, breed, others, EITHER)
-
-
-@primitive("create-links-with")
-@inline
-def create_links_with_and_ask(me: Turtle, breed: Breed | None, others: AgentSet, block: CommandBlock) -> None:
-    ask_each(create_links_with(me, breed, others), block)
-
-
-@primitive("create-link-to")
-def create_link_to(me: Turtle, breed: Breed | None, other: Turtle) -> Link | None:
-    return join(me, other, breed_to_make(breed, OUT), OUT)
-
-
-@primitive("create-link-to")
-@inline
-def create_link_to_and_ask(me: Turtle, breed: Breed | None, other: Turtle, block: CommandBlock) -> None:
-    ask_if_made(create_link_to(me, breed, other), block)
-
-
-@primitive("create-links-to")
-@inline
-def create_links_to(me: Turtle, breed: Breed | None, others: AgentSet) -> AgentSet:
-    return join_all(me, breed, others, OUT)
-
-
-@primitive("create-links-to")
-@inline
-def create_links_to_and_ask(me: Turtle, breed: Breed | None, others: AgentSet, block: CommandBlock) -> None:
-    ask_each(create_links_to(me, breed, others), block)
-
-
-@primitive("create-link-from")
-def create_link_from(me: Turtle, breed: Breed | None, other: Turtle) -> Link | None:
-    return join(me, other, breed_to_make(breed, IN), IN)
-
-
-@primitive("create-link-from")
-@inline
-def create_link_from_and_ask(me: Turtle, breed: Breed | None, other: Turtle, block: CommandBlock) -> None:
-    ask_if_made(create_link_from(me, breed, other), block)
-
-
-@primitive("create-links-from")
-@inline
-def create_links_from(me: Turtle, breed: Breed | None, others: AgentSet) -> AgentSet:
-    return join_all(me, breed, others, IN)
-
-
-@primitive("create-links-from")
-@inline
-def create_links_from_and_ask(me: Turtle, breed: Breed | None, others: AgentSet, block: CommandBlock) -> None:
-    ask_each(create_links_from(me, breed, others), block)
+def create_links_and_ask(
+    me: Turtle, breed: Breed | None, way: int, others: AgentSet, block: CommandBlock
+) -> None:
+    ask_each(create_links(me, breed, way, others), block)

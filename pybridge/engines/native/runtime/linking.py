@@ -27,16 +27,12 @@ def links_of(breed: Breed | None) -> Breed:
 
 
 @primitive("link")
+@export
 def link_between(breed: Breed | None, who1: float, who2: float) -> Link | None:
     end1, end2 = find_turtle(int(who1)), find_turtle(int(who2))
     if end1 is None or end2 is None or end1.id != who1 or end2.id != who2:
         return None
     return find_link(end1, end2, links_of(breed))
-
-
-@export
-def find_link_of(breed: Breed, who1: float, who2: float) -> Link | None:
-    return link_between(breed, who1, who2)
 
 
 @inline
@@ -65,6 +61,9 @@ def links_at(turtle: Turtle, breed: Breed | None, way: int) -> Iterator[Link]:
             yield link
 
 
+@primitive("my-links", way=EITHER)
+@primitive("my-out-links", way=OUT)
+@primitive("my-in-links", way=IN)
 def own_links(me: Turtle, breed: Breed | None, way: int) -> AgentSet:
     result = new_set(Tag.LINK, degree(me))
     for link in links_at(me, breed, way):
@@ -72,6 +71,9 @@ def own_links(me: Turtle, breed: Breed | None, way: int) -> AgentSet:
     return result
 
 
+@primitive("link-neighbors", way=EITHER)
+@primitive("out-link-neighbors", way=OUT)
+@primitive("in-link-neighbors", way=IN)
 def neighbors_by(me: Turtle, breed: Breed | None, way: int) -> AgentSet:
     """As in NetLogo, one that is linked both ways is in it twice, unless there are several link breeds."""
     result, first = new_set(Tag.TURTLE, degree(me)), first_ticket()
@@ -97,7 +99,10 @@ def nth_link(me: Turtle, other: Turtle, breed: Breed | None, way: int, skip: int
     return None
 
 
-def one_link(me: Turtle, other: Turtle, breed: Breed | None, way: int) -> Link | None:
+@primitive("link-with", way=EITHER)
+@primitive("out-link-to", way=OUT)
+@primitive("in-link-from", way=IN)
+def one_link(me: Turtle, breed: Breed | None, way: int, other: Turtle) -> Link | None:
     first, count = nth_link(me, other, breed, way, 0), 1
     if first is None:
         return None
@@ -106,76 +111,12 @@ def one_link(me: Turtle, other: Turtle, breed: Breed | None, way: int) -> Link |
     return first if count == 1 else nth_link(me, other, breed, way, next_int(count))
 
 
-@primitive("my-links")
+@primitive("link-neighbor?", way=EITHER)
+@primitive("out-link-neighbor?", way=OUT)
+@primitive("in-link-neighbor?", way=IN)
 @inline
-def my_links(me: Turtle, breed: Breed | None) -> AgentSet:
-    return own_links(me, breed, EITHER)
-
-
-@primitive("link-neighbors")
-@inline
-def link_neighbors(me: Turtle, breed: Breed | None) -> AgentSet:
-    return neighbors_by(me, breed, EITHER)
-
-
-@primitive("link-neighbor?")
-@inline
-def is_link_neighbor(me: Turtle, breed: Breed | None, other: Turtle) -> bool:
-    return nth_link(me, other, breed, EITHER, 0) is not None
-
-
-@primitive("link-with")
-@inline
-def link_with(me: Turtle, breed: Breed | None, other: Turtle) -> Link | None:
-    return one_link(me, other, breed, EITHER)
-
-
-@primitive("my-out-links")
-@inline
-def my_out_links(me: Turtle, breed: Breed | None) -> AgentSet:
-    return own_links(me, breed, OUT)
-
-
-@primitive("out-link-neighbors")
-@inline
-def out_link_neighbors(me: Turtle, breed: Breed | None) -> AgentSet:
-    return neighbors_by(me, breed, OUT)
-
-
-@primitive("out-link-neighbor?")
-@inline
-def is_out_link_neighbor(me: Turtle, breed: Breed | None, other: Turtle) -> bool:
-    return nth_link(me, other, breed, OUT, 0) is not None
-
-
-@primitive("out-link-to")
-@inline
-def out_link_to(me: Turtle, breed: Breed | None, other: Turtle) -> Link | None:
-    return one_link(me, other, breed, OUT)
-
-
-@primitive("my-in-links")
-@inline
-def my_in_links(me: Turtle, breed: Breed | None) -> AgentSet:
-    return own_links(me, breed, IN)
-
-
-@primitive("in-link-neighbors")
-@inline
-def in_link_neighbors(me: Turtle, breed: Breed | None) -> AgentSet:
-    return neighbors_by(me, breed, IN)
-
-
-@primitive("in-link-neighbor?")
-@inline
-def is_in_link_neighbor(me: Turtle, breed: Breed | None, other: Turtle) -> bool:
-    return nth_link(me, other, breed, IN, 0) is not None
-
-
-@primitive("in-link-from")
-@inline
-def in_link_from(me: Turtle, breed: Breed | None, other: Turtle) -> Link | None:
-    return one_link(me, other, breed, IN)
+def is_neighbor(me: Turtle, breed: Breed | None, way: int, other: Turtle) -> bool:
+    return nth_link(me, other, breed, way, 0) is not None
 
 
 @primitive("other-end")
@@ -216,14 +157,10 @@ def link_heading(me: Link) -> float:
     return towards(me.end1, me.end2)
 
 
-@primitive("is-directed-link?")
-def is_directed_link(value: Value) -> bool:
-    return isinstance(value, Link) and value.breed.directed is True
-
-
-@primitive("is-undirected-link?")
-def is_undirected_link(value: Value) -> bool:
-    return isinstance(value, Link) and value.breed.directed is False
+@primitive("is-directed-link?", directed=True)
+@primitive("is-undirected-link?", directed=False)
+def is_link_of_kind(directed: bool, value: Value) -> bool:
+    return isinstance(value, Link) and value.breed.directed is directed
 
 
 @primitive("set end1", "set end2")

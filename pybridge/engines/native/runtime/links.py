@@ -3,9 +3,9 @@
 from typing import cast
 
 from pybridge.engines.native.kernel.api import Record, Tag, at, inline, null, static
-from pybridge.engines.native.kernel.intrinsics import shift_right
 from pybridge.engines.native.runtime.agentsets import enrol, withdraw
 from pybridge.engines.native.runtime.control import error, poll, unsupported
+from pybridge.engines.native.runtime.entries import scatter
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.records import Breed, Link, List, Turtle
 from pybridge.engines.native.runtime.vectors import copy_items, cut_to, new_list, push
@@ -14,8 +14,6 @@ from pybridge.engines.native.runtime.world import WHITE, world
 WHO_BITS = 27
 BREED_BITS = 8
 GRAY = 5.0
-# 2^64 over the golden ratio, as a signed word, for Knuth's multiplicative hashing.
-SCATTER = -0x61C8864680B583EB
 MIXED = "You cannot have both breeded and unbreeded links in the same world."
 
 
@@ -38,7 +36,7 @@ def key_of(end1: Turtle, end2: Turtle, breed: Breed) -> int:
 def place_in_table(key: int) -> int:
     """Where the living link with this key is, or else the free place where it would go."""
     mask = len(network.table) - 1
-    index = shift_right(key * SCATTER, 32) & mask
+    index = scatter(key) & mask
     while True:
         found = network.table[index]
         if not isinstance(found, Link) or (found.order == key and found.id >= 0):

@@ -43,6 +43,18 @@ def insert_item(index: int, items: List | str, value: Value) -> List | str:
     return result
 
 
+@primitive("replace-item")
+def replace_item(index: int, items: List | str, value: Value) -> List | str:
+    if isinstance(items, str) and index >= 0:
+        as_text(value)
+    check_index(index, items, length(items) - 1)
+    if isinstance(items, str):
+        return word(slice_text(items, 0, index), value, slice_text(items, index + 1, len(items)))
+    result = copy_of(items)
+    result[index] = value
+    return result
+
+
 @primitive("remove")
 @inline
 def remove(value: Value, items: List | str) -> List | str:

@@ -1,17 +1,15 @@
 """Reading and building lists. Where a primitive also takes a string, that case is here too."""
 
 from pybridge.engines.native.kernel.api import Array, inline, pack
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import evaluated_in_order, primitive
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.complaints import NAME, STRING, wrong_type
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.printing import word
 from pybridge.engines.native.runtime.records import List, Value
 from pybridge.engines.native.runtime.strings import find_text, slice_text
 from pybridge.engines.native.runtime.vectors import (
     SHORT,
     copy_items,
-    copy_of,
     list_of,
     new_list,
     push,
@@ -184,20 +182,6 @@ def item_in_sentence(part: Value, index: int) -> Value:
     return part[index] if isinstance(part, List) else part
 
 
-@primitive("replace-item")
-def replace_item(index: int, items: List | str, value: Value) -> List | str:
-    if isinstance(items, str) and index >= 0:
-        replacement = as_text(value)
-        if index >= len(items):
-            raise no_such_item(index, items, "string")
-        return word(slice_text(items, 0, index), replacement, slice_text(items, index + 1, len(items)))
-    if isinstance(items, str) or not 0 <= index < len(items):
-        raise no_such_item(index, items, "list")
-    result = copy_of(items)
-    result[index] = value
-    return result
-
-
 @inline
 def as_text(value: Value) -> str:
     if not isinstance(value, str):
@@ -215,7 +199,8 @@ def index_of(value: Value, items: List | str) -> int:
     return -1
 
 
-@primitive("position", order=(1, 0))
+@primitive("position")
+@evaluated_in_order(1, 0)
 @inline
 def position(value: Value, items: List | str) -> float | bool:
     index = index_of(value, items)

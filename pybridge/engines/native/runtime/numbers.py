@@ -9,6 +9,9 @@ from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.strictmath import exp, log, power
 
 LARGEST_WHOLE = 2.0**53
+# The powers of ten that a double holds exactly.
+TENS = tuple(float(10**power) for power in range(23))
+LARGEST_TEN = len(TENS) - 1
 
 
 @inline

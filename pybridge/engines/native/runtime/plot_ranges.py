@@ -4,12 +4,10 @@ from pybridge.engines.native.kernel.api import Record, at, size_of
 from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.heap import allocate
+from pybridge.engines.native.runtime.numbers import LARGEST_TEN, TENS
 from pybridge.engines.native.runtime.rounding import precision
 from pybridge.engines.native.runtime.strictmath import log
 from pybridge.engines.native.runtime.world import world
-
-EXACT_POWERS = 22
-"""Up to this exponent a power of ten is a double, so it does not depend on Java's `pow`."""
 
 
 class Axis(Record):
@@ -85,17 +83,15 @@ def tidy_span(axis: Axis, span: float) -> float:
 
 
 def magnitude(axis: Axis, span: float) -> int:
-    exponent = 1 - EXACT_POWERS
-    while exponent < EXACT_POWERS and ten_to(exponent + 1) <= span:
+    exponent = 1 - LARGEST_TEN
+    while exponent < LARGEST_TEN and ten_to(exponent + 1) <= span:
         exponent += 1
     # Just below a power of ten, Java's `log10` may round up to it.
-    if exponent == EXACT_POWERS or not ten_to(exponent) <= span < ten_to(exponent + 1) * (1 - 1e-14):
+    if exponent == LARGEST_TEN or not ten_to(exponent) <= span < ten_to(exponent + 1) * (1 - 1e-14):
         axis.known = False
     return exponent
 
 
 def ten_to(exponent: int) -> float:
-    power = 1.0
-    for _ in range(abs(exponent)):
-        power *= 10
-    return power if exponent >= 0 else 1 / power
+    """Only for those that are exact, and so do not depend on Java's `pow`."""
+    return TENS[exponent] if exponent >= 0 else 1 / TENS[-exponent]

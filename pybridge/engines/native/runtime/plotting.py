@@ -5,7 +5,7 @@ from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.numbers import java_int
-from pybridge.engines.native.runtime.plot_ranges import check_range, grow, readable
+from pybridge.engines.native.runtime.plot_ranges import Axis, check_range, grow, readable
 from pybridge.engines.native.runtime.plots import (
     BAR_MODE,
     Pen,
@@ -80,17 +80,15 @@ def set_bar_count(count: int) -> None:
     current_pen().interval = (current_plot().across.high - current_plot().across.low) / count
 
 
-@primitive("set-plot-x-range")
-def set_x_range(low: float, high: float) -> None:
-    check_range(low, high)
-    axis = current_plot().across
-    axis.low, axis.high = low, high
+def axis_of(upright: bool) -> Axis:
+    return current_plot().up if upright else current_plot().across
 
 
-@primitive("set-plot-y-range")
-def set_y_range(low: float, high: float) -> None:
+@primitive("set-plot-x-range", upright=False)
+@primitive("set-plot-y-range", upright=True)
+def set_range(upright: bool, low: float, high: float) -> None:
     check_range(low, high)
-    axis = current_plot().up
+    axis = axis_of(upright)
     axis.low, axis.high = low, high
 
 
@@ -123,14 +121,10 @@ def hide_or_show_pen() -> None:
     current_pen()
 
 
-@primitive("plot-pen-down")
-def lower_pen() -> None:
-    current_pen().is_down = True
-
-
-@primitive("plot-pen-up")
-def lift_pen() -> None:
-    current_pen().is_down = False
+@primitive("plot-pen-down", is_down=True)
+@primitive("plot-pen-up", is_down=False)
+def set_pen_down(is_down: bool) -> None:
+    current_pen().is_down = is_down
 
 
 @primitive("plot-pen-reset")
@@ -138,68 +132,39 @@ def reset_current_pen() -> None:
     reset_pen(current_pen())
 
 
-@primitive("plot-x-min")
-def x_min() -> float:
-    return readable(current_plot().across).low
+@primitive("plot-x-min", upright=False)
+@primitive("plot-y-min", upright=True)
+def low_end(upright: bool) -> float:
+    return readable(axis_of(upright)).low
 
 
-@primitive("plot-x-max")
-def x_max() -> float:
-    return readable(current_plot().across).high
+@primitive("plot-x-max", upright=False)
+@primitive("plot-y-max", upright=True)
+def high_end(upright: bool) -> float:
+    return readable(axis_of(upright)).high
 
 
-@primitive("auto-plot-x-on")
-def auto_x_on() -> None:
-    current_plot().across.grows = True
+@primitive("auto-plot-x-on", upright=False, grows=True)
+@primitive("auto-plot-y-on", upright=True, grows=True)
+@primitive("auto-plot-x-off", upright=False, grows=False)
+@primitive("auto-plot-y-off", upright=True, grows=False)
+def set_growing(upright: bool, grows: bool) -> None:
+    axis_of(upright).grows = grows
 
 
-@primitive("auto-plot-x-off")
-def auto_x_off() -> None:
-    current_plot().across.grows = False
+@primitive("autoplotx?", upright=False)
+@primitive("autoploty?", upright=True)
+def is_growing(upright: bool) -> bool:
+    return readable(axis_of(upright)).grows
 
 
-@primitive("autoplotx?")
-def is_auto_x() -> bool:
-    return readable(current_plot().across).grows
-
-
-@primitive("plot-y-min")
-def y_min() -> float:
-    return readable(current_plot().up).low
-
-
-@primitive("plot-y-max")
-def y_max() -> float:
-    return readable(current_plot().up).high
-
-
-@primitive("auto-plot-y-on")
-def auto_y_on() -> None:
-    current_plot().up.grows = True
-
-
-@primitive("auto-plot-y-off")
-def auto_y_off() -> None:
-    current_plot().up.grows = False
-
-
-@primitive("autoploty?")
-def is_auto_y() -> bool:
-    return readable(current_plot().up).grows
-
-
-@primitive("auto-plot-on")
-def auto_on() -> None:
-    auto_x_on()
-    auto_y_on()
-
-
-@primitive("auto-plot-off")
-def auto_off() -> None:
-    auto_x_off()
-    auto_y_off()
+@primitive("auto-plot-on", grows=True)
+@primitive("auto-plot-off", grows=False)
+def set_both_growing(grows: bool) -> None:
+    set_growing(False, grows)
+    set_growing(True, grows)
 
 
 @primitive("autoplot?")
-def is_auto() -> bool:
-    return is_auto_x() and is_auto_y()
+def are_both_growing() -> bool:
+    return is_growing(False) and is_growing(True)

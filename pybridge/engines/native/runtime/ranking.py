@@ -4,7 +4,7 @@ import sys
 from typing import cast
 
 from pybridge.engines.native.kernel.api import inline
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import first_checked_by, primitive
 from pybridge.engines.native.runtime.agentsets import (
     FEW,
     add,
@@ -20,15 +20,17 @@ from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.comparison import compare_objects, tag_of
 from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.records import Agent, AgentSet, List, ReporterBlock, Value
-from pybridge.engines.native.runtime.sampling import check_enough
+from pybridge.engines.native.runtime.sampling import check_count, check_enough
 from pybridge.engines.native.runtime.sorting import rank
 from pybridge.engines.native.runtime.vectors import cut_to, merge_sort, new_list, push
 
 LARGEST = sys.float_info.max
 
 
+@primitive("with-min", sign=1.0)
+@primitive("with-max", sign=-1.0)
 @inline
-def lowest(agents: AgentSet, score: ReporterBlock, sign: float) -> AgentSet:
+def lowest(sign: float, agents: AgentSet, score: ReporterBlock) -> AgentSet:
     """Those whose score times `sign` is least. A score that is no number does not count."""
     room = min(len(tidy(agents)), FEW)
     winners, least = new_set(agents.kind, room), LARGEST
@@ -45,32 +47,15 @@ def lowest(agents: AgentSet, score: ReporterBlock, sign: float) -> AgentSet:
     return winners
 
 
-@primitive("with-min")
-@inline
-def with_min(agents: AgentSet, score: ReporterBlock) -> AgentSet:
-    return lowest(agents, score, 1.0)
-
-
-@primitive("with-max")
-@inline
-def with_max(agents: AgentSet, score: ReporterBlock) -> AgentSet:
-    return lowest(agents, score, -1.0)
-
-
 def one_winner(winners: AgentSet) -> Agent | None:
     return member_at(winners, next_int(len(winners))) if len(winners) else None
 
 
-@primitive("min-one-of")
+@primitive("min-one-of", sign=1.0)
+@primitive("max-one-of", sign=-1.0)
 @inline
-def min_one_of(agents: AgentSet, score: ReporterBlock) -> Agent | None:
-    return one_winner(lowest(agents, score, 1.0))
-
-
-@primitive("max-one-of")
-@inline
-def max_one_of(agents: AgentSet, score: ReporterBlock) -> Agent | None:
-    return one_winner(lowest(agents, score, -1.0))
+def one_lowest(sign: float, agents: AgentSet, score: ReporterBlock) -> Agent | None:
+    return one_winner(lowest(sign, agents, score))
 
 
 @inline
@@ -125,8 +110,11 @@ def sorted_on(scored: List, scores: List) -> List:
     return reordered(scored, scores)
 
 
+@primitive("min-n-of", highest=False)
+@primitive("max-n-of", highest=True)
+@first_checked_by(check_count)
 @inline
-def best_few(count: int, agents: AgentSet, score: ReporterBlock, highest: bool) -> AgentSet:
+def best_few(highest: bool, count: int, agents: AgentSet, score: ReporterBlock) -> AgentSet:
     check_enough(count, count_members(agents))
     scored = room_for(agents)
     return first_few(count, agents.kind, scored, score_shuffled(agents, score, scored), highest)
@@ -169,15 +157,3 @@ def shortlist(count: int, scored: List, scores: List) -> None:
             place -= 1
         scored[place], scores[place] = agent, value
     scores.count = min(len(scores), count)
-
-
-@primitive("min-n-of")
-@inline
-def min_n_of(count: int, agents: AgentSet, score: ReporterBlock) -> AgentSet:
-    return best_few(count, agents, score, False)
-
-
-@primitive("max-n-of")
-@inline
-def max_n_of(count: int, agents: AgentSet, score: ReporterBlock) -> AgentSet:
-    return best_few(count, agents, score, True)

@@ -5,13 +5,11 @@ from pybridge.engines.native.host.values import round_digits
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.numbers import finite
+from pybridge.engines.native.runtime.numbers import LARGEST_TEN, TENS, finite
 from pybridge.engines.native.runtime.strictmath import power
 from pybridge.engines.native.runtime.world import world
 
 JUST_UNDER_HALF = 0.49999999999999994
-# The powers of ten that are exact.
-SCALES = tuple(float(10**places) for places in range(23))
 # Below this, a whole number and a half has few enough digits to print as itself at any scale.
 FEW_DIGITS = 1e14
 
@@ -28,15 +26,15 @@ def precision(x: float, places: int) -> float:
         return decimal_precision(x, places)
     if places >= 17:
         return x
-    scale = SCALES[places] if places >= 0 else power(10.0, float(places))
+    scale = TENS[places] if places >= 0 else power(10.0, float(places))
     rounded = floor(x * scale + 0.5) / scale
     return finite(rounded if places > 0 else java_round(rounded))
 
 
 def decimal_precision(x: float, places: int) -> float:
-    if not 0 <= places <= 22 or abs(x * SCALES[places]) >= FEW_DIGITS:
+    if not 0 <= places <= LARGEST_TEN or abs(x * TENS[places]) >= FEW_DIGITS:
         return finite(round_digits(x, places))
-    scale = SCALES[places]
+    scale = TENS[places]
     below = floor(x * scale)
     return (below + (1.0 if x >= (below + 0.5) / scale else 0.0)) / scale
 

@@ -1,7 +1,7 @@
 """Random choices from lists and agentsets."""
 
 from pybridge.engines.native.kernel.api import inline
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import first_checked_by, primitive
 from pybridge.engines.native.runtime.agentsets import add, living, member_at, new_set
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.complaints import NAME
@@ -33,7 +33,6 @@ def check_count(count: int) -> None:
 
 
 def check_enough(count: int, available: int) -> None:
-    check_count(count)
     if count > available:
         raise error(f"Requested {count:message} random agents from a set of only {available:message} agents.")
 
@@ -50,7 +49,6 @@ def select_into(result: Vector, count: int, source: Vector) -> None:
 
 
 def some_items(count: int, items: List) -> List:
-    check_count(count)
     if count > len(items):
         raise error(f"Requested {count:message} random items from a list of length {len(items):message}.")
     if count == len(items):
@@ -76,12 +74,14 @@ def some_members(count: int, agents: AgentSet) -> AgentSet:
 
 
 @primitive("n-of")
+@first_checked_by(check_count)
 @inline
 def n_of(count: int, source: List | AgentSet) -> List | AgentSet:
     return some_items(count, source) if isinstance(source, List) else some_members(count, source)
 
 
 @primitive("up-to-n-of")
+@first_checked_by(check_count)
 def up_to_n_of(count: int, source: List | AgentSet) -> List | AgentSet:
     available = len(source) if isinstance(source, List) else len(living(source))
     return source if count >= available else n_of(count, source)

@@ -4,7 +4,7 @@ from typing import cast
 
 from pybridge.engines.native.host.text import mask_of
 from pybridge.engines.native.kernel.api import Array, Tag, export, inline, pack
-from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.primitives import evaluated_in_order, primitive
 from pybridge.engines.native.runtime.agentsets import add, member_at, members, new_set, tidy
 from pybridge.engines.native.runtime.asking import alive, others
 from pybridge.engines.native.runtime.comparison import tag_of
@@ -21,37 +21,19 @@ PATCHES = mask_of([Tag.PATCH]) | Type.PATCHES.value
 LINKS = mask_of([Tag.LINK]) | Type.LINKS.value
 
 
-@primitive("no-turtles")
-def no_turtles() -> AgentSet:
-    return new_set(Tag.TURTLE, 0)
+@primitive("no-turtles", kind=Tag.TURTLE)
+@primitive("no-patches", kind=Tag.PATCH)
+@primitive("no-links", kind=Tag.LINK)
+def empty_set(kind: int) -> AgentSet:
+    return new_set(kind, 0)
 
 
-@primitive("no-patches")
-def no_patches() -> AgentSet:
-    return new_set(Tag.PATCH, 0)
-
-
-@primitive("no-links")
-def no_links() -> AgentSet:
-    return new_set(Tag.LINK, 0)
-
-
-@primitive("turtle-set")
+@primitive("turtle-set", kind=Tag.TURTLE)
+@primitive("patch-set", kind=Tag.PATCH)
+@primitive("link-set", kind=Tag.LINK)
 @inline
-def turtle_set(*parts: Value) -> AgentSet:
-    return union(Tag.TURTLE, pack(*parts), len(parts))
-
-
-@primitive("patch-set")
-@inline
-def patch_set(*parts: Value) -> AgentSet:
-    return union(Tag.PATCH, pack(*parts), len(parts))
-
-
-@primitive("link-set")
-@inline
-def link_set(*parts: Value) -> AgentSet:
-    return union(Tag.LINK, pack(*parts), len(parts))
+def set_from(kind: int, *parts: Value) -> AgentSet:
+    return union(kind, pack(*parts), len(parts))
 
 
 def union(kind: int, parts: Array[Value], count: int) -> AgentSet:
@@ -126,7 +108,8 @@ def who_are_not(agents: AgentSet, excluded: AgentSet | Agent) -> AgentSet:
     return result
 
 
-@primitive("member?", order=(1, 0))
+@primitive("member?")
+@evaluated_in_order(1, 0)
 @inline
 def is_member(value: Value, whole: List | str | AgentSet) -> bool:
     return has_member(whole, value) if isinstance(whole, AgentSet) else index_of(value, whole) >= 0

@@ -6,8 +6,7 @@ are compared, and in what order.
 
 from pybridge.engines.native.kernel.api import Array, Record, at, inline, pack, scratch, size_of
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.agentsets import shuffled
-from pybridge.engines.native.runtime.asking import room_for
+from pybridge.engines.native.runtime.agentsets import in_random_order
 from pybridge.engines.native.runtime.closures import call_closure, missing_inputs
 from pybridge.engines.native.runtime.complaints import BOOLEAN, wrong_type
 from pybridge.engines.native.runtime.control import error, poll
@@ -46,11 +45,7 @@ class Sorter(Record):
 def sort_by(me: Agent | None, caller: Agent | None, test: Reporter, source: List | AgentSet) -> List:
     if test.arity > 2:
         raise missing_inputs(test.arity, 2)
-    result = copy_of(source) if isinstance(source, List) else room_for(source)
-    if isinstance(source, AgentSet):
-        for agent in shuffled(source):
-            result[len(result)] = agent
-            result.count += 1
+    result = copy_of(source) if isinstance(source, List) else in_random_order(source)
     sorter = at(Sorter, allocate(size_of(Sorter)))
     sorter.test, sorter.me, sorter.caller, sorter.patience = test, me, caller, GALLOP
     if len(result) >= SHORTEST_MERGE:

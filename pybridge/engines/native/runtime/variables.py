@@ -122,14 +122,10 @@ def set_hidden(me: Turtle | Link, value: Value) -> None:
     me.hidden = value
 
 
-@primitive("hide-turtle", "hide-link")
-def hide(me: Turtle | Link) -> None:
-    me.hidden = True
-
-
-@primitive("show-turtle", "show-link")
-def show(me: Turtle | Link) -> None:
-    me.hidden = False
+@primitive("hide-turtle", "hide-link", hidden=True)
+@primitive("show-turtle", "show-link", hidden=False)
+def hide_or_show(me: Turtle | Link, hidden: bool) -> None:
+    me.hidden = hidden
 
 
 def is_lower_case_of(lower: str, text: str) -> bool:

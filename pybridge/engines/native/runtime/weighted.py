@@ -4,7 +4,7 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import WORD, Array, Record, at, inline, pack, size_of
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.agentsets import add, count_members, new_set, shuffled
+from pybridge.engines.native.runtime.agentsets import add, count_members, in_random_order, new_set
 from pybridge.engines.native.runtime.chance import next_double, next_int
 from pybridge.engines.native.runtime.closures import call_closure
 from pybridge.engines.native.runtime.complaints import NAME, extension_error
@@ -162,8 +162,10 @@ def bad_weight(value: Value) -> Exception:
     raise extension_error(f"Got {value} as a weight but all weights must be numbers.")
 
 
+@primitive("rnd:weighted-n-of-list", may_repeat=False)
+@primitive("rnd:weighted-n-of-list-with-repeats", may_repeat=True)
 def pick_items(
-    me: Agent | None, caller: Agent | None, wanted: int, items: List, weight: Reporter, may_repeat: bool
+    me: Agent | None, caller: Agent | None, may_repeat: bool, wanted: int, items: List, weight: Reporter
 ) -> List:
     check_request(wanted, len(items), may_repeat)
     if len(items) and weight.arity > 1:
@@ -176,28 +178,12 @@ def pick_items(
 
 @primitive("rnd:weighted-one-of-list")
 def one_of_list(me: Agent | None, caller: Agent | None, items: List, weight: Reporter) -> Value:
-    return pick_items(me, caller, 1, items, weight, True)[0]
-
-
-@primitive("rnd:weighted-n-of-list")
-def n_of_list(me: Agent | None, caller: Agent | None, wanted: int, items: List, weight: Reporter) -> List:
-    return pick_items(me, caller, wanted, items, weight, False)
-
-
-@primitive("rnd:weighted-n-of-list-with-repeats")
-def n_of_list_with_repeats(
-    me: Agent | None, caller: Agent | None, wanted: int, items: List, weight: Reporter
-) -> List:
-    return pick_items(me, caller, wanted, items, weight, True)
+    return pick_items(me, caller, True, 1, items, weight)[0]
 
 
 def candidates_among(agents: AgentSet, wanted: int, may_repeat: bool) -> List:
-    candidates, count = new_list(count_members(agents) if wanted >= 0 else 0), 0
-    if wanted >= 0:
-        for agent in shuffled(agents):
-            candidates[count] = agent
-            count += 1
-    check_request(wanted, count, may_repeat)
+    candidates = in_random_order(agents) if wanted >= 0 else new_list(0)
+    check_request(wanted, len(candidates), may_repeat)
     return candidates
 
 
