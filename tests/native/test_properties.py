@@ -9,6 +9,23 @@ import pybridge
 from pybridge.language.model import model_from_code
 
 CODE = """breed [ cats cat ] breed [ dogs dog ]
+globals [ edited ]
+to-report editing [ place new ] set edited replace-item place edited new report new end
+to-report kept-while-editing [ steps ]
+  set edited range 12
+  let kept [ ]
+  foreach steps [ step ->
+    let place first step mod 12
+    let action item 1 step
+    (ifelse
+      action = 0 [ set kept lput edited kept ]
+      action = 1 [ set kept lput but-first edited kept ]
+      action = 2 [ set edited replace-item place edited editing 0 last step ]
+      action = 3 [ set edited replace-item place edited sum edited ]
+      [ set edited replace-item place edited last step ])
+  ]
+  report lput edited kept
+end
 to-report grown [ steps ]
   let lists (list [ ])
   foreach steps [ step ->
@@ -93,3 +110,15 @@ def test_breeds_follow_births_deaths_and_changes(world, steps):
     for name in ("cats", "dogs"):
         members = [pybridge.Turtle(who) for who, breed in enumerate(breeds) if breed == name]
         assert world.report(f"list count {name} sort {name}") == [len(members), members]
+
+
+@quick
+@given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 5), st.integers(0, 99)), max_size=30))
+def test_a_list_edited_in_place_never_changes_one_that_was_kept(world, steps):
+    edited, kept = list(range(12)), []
+    for place, action, new in steps:
+        if action < 2:
+            kept.append(edited[action:])
+        else:
+            edited[place] = sum(edited) if action == 3 else new
+    assert world.report("kept-while-editing steps", steps=steps) == [*kept, edited]

@@ -1,6 +1,10 @@
+from collections import Counter
+
 import pytest
 
 import pybridge
+from pybridge.engines.native.kernel.functions import describe
+from pybridge.engines.native.primitives import PRIMITIVES
 from scripts import list_primitives
 
 EXPORTS = 'to save\nexport-world "world.csv" end to setup clear-all end to go if false [ {} ] end'
@@ -51,3 +55,21 @@ def test_a_tie_that_netlogo_breaks_by_accident_is_refused(load_code):
     assert world.report("count max-n-of 3 patches [ pxcor * 0 + pycor ]") == 3
     with pytest.raises(pybridge.UnsupportedError, match="max-n-of"):
         world.report("max-n-of 3 patches [ pxcor * 0 ]")
+
+
+def test_no_primitive_is_written_twice():
+    shapes = Counter(
+        (name, len(describe(function).inputs))
+        for name, functions in PRIMITIVES.items()
+        for function in functions
+    )
+    assert [shape for shape, count in shapes.items() if count > 1] == [("range", 1)]  # One is variadic.
+
+
+@pytest.mark.parametrize("act", ["fd 1", "die", "hatch 1", "create-link-to turtle 1", "show my-links"])
+def test_a_turtle_that_resize_world_left_behind_is_not_taken_for_dead(load_code, act):
+    world = load_code("globals [ old ]", "native")
+    world.command("crt 1 [ set old self ] resize-world -2 2 -2 2 crt 1")
+    assert world.report("[who] of old") == 0
+    with pytest.raises(pybridge.UnsupportedError, match="resize-world"):
+        world.command(f"ask old [ {act} ]")

@@ -23,6 +23,7 @@ from pybridge.language.tree import (
     Program,
     ReporterBlock,
     Set,
+    Variable,
 )
 
 _CONSTANT_TAGS = {
@@ -94,17 +95,32 @@ def locals_read(node: Node) -> list[Local]:
     return [local for local in used if local not in own]
 
 
+def edited_in_place(node: Node) -> Local | str | None:
+    """The local, or the variable's name, in `set xs replace-item i xs x`. See `runtime.ownership`."""
+    match node:
+        case Set(target=target, value=Call(name="replace-item", args=[_, items, _])):
+            return home_of(target) if home_of(target) == home_of(items) else None
+    return None
+
+
+def home_of(node: Node) -> Local | str | None:
+    return node.local if isinstance(node, LocalRef) else node.name if isinstance(node, Variable) else None
+
+
 class Locals:
     """How a procedure's locals are used."""
 
     def __init__(self, procedure: Procedure) -> None:
         self.assigned: dict[Local, list[Node]] = defaultdict(list)
         self.captured: set[Local] = set()
+        self.edited: set[Local] = set()
         expanded: set[Node] = set()
         for node in walk(procedure):
             match node:
                 case Set(target=LocalRef(local=local)):
                     self.assigned[local].append(node.value)
+                    if edited_in_place(node):
+                        self.edited.add(local)
                 case Call(name="carefully"):
                     self.captured.update(locals_read(node.args[0]))
                 case Call() if node.name in PRIMITIVES:
@@ -130,6 +146,19 @@ class Knowledge:
             for callee in called:
                 self._callers[callee].add(name)
         self.recursive = {name for name in calls if name in self._with_callers(self._callers[name])}
+        edits = {edited_in_place(node) for each in program.procedures.values() for node in walk(each)}
+        # Built-in variables and widgets are also read in other ways than by their names.
+        self.edited = edits & {
+            *program.globals,
+            *program.turtles_own,
+            *program.patches_own,
+            *program.links_own,
+            *(
+                name
+                for breed in (*program.breeds.values(), *program.link_breeds.values())
+                for name in breed.variables
+            ),
+        }
         self._deadly = self._procedures_that(_kills, replaceable)
         self._heavy = self._procedures_that(_is_heavy, {*replaceable, *self.recursive})
 

@@ -6,7 +6,7 @@ from pybridge.engines.native.compiler import procedures
 from pybridge.engines.native.compiler.analysis import implementation
 from pybridge.engines.native.compiler.body import ANYONE, Body
 from pybridge.engines.native.compiler.unit import BreedNamed, agent_tags
-from pybridge.engines.native.compiler.variables import slot_of
+from pybridge.engines.native.compiler.variables import peek, slot_of
 from pybridge.engines.native.host.text import mask_of
 from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.kernel.builder import NONE, NOTHING, Operand, literal
@@ -19,8 +19,10 @@ from pybridge.engines.native.runtime.records import Breed, Command, Reporter
 from pybridge.language.agent_kinds import READERS
 from pybridge.language.primitives import Type as Syntactic
 from pybridge.language.primitives import all_primitives
-from pybridge.language.tree import Block, Call, Lambda, Node, ReporterBlock, Variable
+from pybridge.language.tree import Block, Call, Lambda, LocalRef, Node, ReporterBlock, Variable
 
+# They keep nothing of the list that is their last input, but perhaps an item.
+_ONLY_LOOK = {"item", "first", "last", "length", "empty?", "one-of", "sum", "mean", "min", "max"}
 _ONE_OR_MANY = {
     Tag.TURTLE: Syntactic.TURTLE | Syntactic.TURTLES,
     Tag.PATCH: Syntactic.PATCH | Syntactic.PATCHES,
@@ -64,7 +66,8 @@ def _context(body: Body, node: Call, name: str, kind: Type) -> Operand:
 
 def _argument(body: Body, call: Call, node: Node, kind: Type, runners: str | None) -> Argument:
     if not isinstance(kind, Expanded):
-        value = body.value(node)
+        only_looks = call.name in _ONLY_LOOK and node is call.args[-1]
+        value = peek(body, node) if only_looks and isinstance(node, LocalRef | Variable) else body.value(node)
         if wanted := _wanted_in_message(call):
             value = body.narrow(call, value, tags_of(kind), complaints.wrong_type, int(wanted))
         return body.expect(call, value, kind)

@@ -1,5 +1,8 @@
 """Reads and writes locals, globals and agents' variables."""
 
+from typing import cast
+
+from pybridge.engines.native.compiler.analysis import edited_in_place, home_of, implementation
 from pybridge.engines.native.compiler.body import Body
 from pybridge.engines.native.compiler.layout import RECORDS, field_name
 from pybridge.engines.native.compiler.unit import agent_tags
@@ -8,10 +11,10 @@ from pybridge.engines.native.kernel.builder import Operand, literal
 from pybridge.engines.native.kernel.expressions import Location, field_of, read, state_pointer
 from pybridge.engines.native.kernel.types import ANY, BOOL, FLOAT, STRING, Type, tags_of
 from pybridge.engines.native.primitives import PRIMITIVES
-from pybridge.engines.native.runtime import variables
+from pybridge.engines.native.runtime import ownership, variables
 from pybridge.engines.native.runtime.world import Globals
 from pybridge.errors import UnsupportedError
-from pybridge.language.tree import LocalRef, Node, Set, Variable
+from pybridge.language.tree import Call, LocalRef, Node, Set, Variable
 from pybridge.language.widgets import Chooser, Control, InputBox, Switch
 
 # Who can use a variable of each scope, and whose record holds it.
@@ -26,6 +29,18 @@ _SCOPES = {
 
 
 def get(body: Body, node: LocalRef | Variable) -> Operand:
+    value = peek(body, node)
+    if _is_edited(body, node):
+        body.call(node, ownership.share, value)
+    return value
+
+
+def _is_edited(body: Body, node: Node) -> bool:
+    return home_of(node) in body.usage.edited or home_of(node) in body.context.knowledge.edited
+
+
+def peek(body: Body, node: LocalRef | Variable) -> Operand:
+    """For a use that is over before any other code runs, and keeps nothing of a list but its items."""
     if isinstance(node, LocalRef):
         home = body.locals[node.local]
         return home if isinstance(home, Operand) else read(body.out, home)
@@ -40,7 +55,9 @@ def get(body: Body, node: LocalRef | Variable) -> Operand:
 
 
 def assign(body: Body, node: Set) -> None:
-    value, target = body.value(node.value), node.target
+    target = node.target
+    in_place = edited_in_place(node) and _is_edited(body, target)
+    value = _edit(body, target, cast(Call, node.value)) if in_place else body.value(node.value)
     if isinstance(target, LocalRef):
         home = body.locals[target.local]
         assert isinstance(home, Location)
@@ -56,6 +73,14 @@ def assign(body: Body, node: Set) -> None:
         if home.type != ANY and body.out.current:
             raise UnsupportedError(f"The native engine does not support setting {target.name}.", node.place)
     body.out.store(home.pointer, home.type, value, home.alias)
+
+
+def _edit(body: Body, target: LocalRef | Variable, call: Call) -> Operand:
+    index_type, items_type, _ = implementation(call)[1]
+    index, items = body.expect(call, body.value(call.args[0]), index_type), peek(body, target)
+    body.call(call, ownership.lend, items)
+    value = body.value(call.args[2])
+    return body.call(call, ownership.replace_in_variable, index, body.expect(call, items, items_type), value)
 
 
 def slot_of(body: Body, node: Node) -> Operand:

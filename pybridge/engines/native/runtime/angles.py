@@ -2,7 +2,8 @@
 
 from math import inf
 
-from pybridge.engines.native.kernel.api import Array, inline
+from pybridge.engines.native.kernel.api import Array, Record, Trailing, inline, static
+from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.numbers import finite, not_finite
@@ -20,6 +21,15 @@ from pybridge.engines.native.runtime.strict_trigonometry import (
 )
 
 NEGLIGIBLE = 3.2e-15
+
+
+class WholeDegrees(Record):
+    """Most models turn by whole degrees, so their directions are kept once they are worked out."""
+
+    directions: Trailing[float]
+
+
+whole_degrees = static(WholeDegrees, 2 * 360)
 
 
 @inline
@@ -42,8 +52,14 @@ def as_heading(degrees: float) -> float:
 
 
 def direction_of(heading: float, result: Array[float]) -> None:
-    """The eastward and northward parts of one step."""
-    sin_and_cos(to_radians(heading), result)
+    """The eastward and northward parts of one step, for a heading from 0 up to 360."""
+    if floor(heading) != heading:
+        sin_and_cos(to_radians(heading), result)
+        return
+    known = whole_degrees.directions + 2 * int(heading)
+    if known[0] == 0 and known[1] == 0:
+        sin_and_cos(to_radians(heading), known)
+    result[0], result[1] = known[0], known[1]
 
 
 def heading_of(east: float, north: float) -> float:

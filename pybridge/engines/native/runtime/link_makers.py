@@ -12,6 +12,7 @@ from pybridge.engines.native.runtime.linking import EITHER, IN, OUT, links_of
 from pybridge.engines.native.runtime.links import check_not_mixed, find_link, new_link
 from pybridge.engines.native.runtime.records import AgentSet, Breed, CommandBlock, Link, Turtle
 from pybridge.engines.native.runtime.turtles import default_shape
+from pybridge.engines.native.runtime.world import refuse_stray
 
 
 def breed_to_make(given: Breed | None, way: int) -> Breed:
@@ -28,6 +29,8 @@ def join(me: Turtle, other: Turtle, breed: Breed, way: int) -> Link | None:
     """None if they are linked already."""
     if me is other:
         raise error("A turtle cannot link to itself.")
+    refuse_stray(me)
+    refuse_stray(other)
     backwards = way == IN or (way == EITHER and me.id > other.id)
     end1, end2 = (other if backwards else me), (me if backwards else other)
     if me.id < 0 or other.id < 0 or find_link(end1, end2, breed) is not None:

@@ -14,7 +14,7 @@ from pybridge.engines.native.runtime.tickets import first_ticket, take_ticket
 from pybridge.engines.native.runtime.topology import distance, towards
 from pybridge.engines.native.runtime.turtles import find_turtle
 from pybridge.engines.native.runtime.variables import number_for, string_for
-from pybridge.engines.native.runtime.world import world
+from pybridge.engines.native.runtime.world import refuse_stray, world
 
 # Which way links lead, as seen from the running turtle. An undirected link leads both ways.
 EITHER, OUT, IN = range(3)
@@ -55,6 +55,7 @@ def degree(turtle: Turtle) -> int:
 @inline
 def links_at(turtle: Turtle, breed: Breed | None, way: int) -> Iterator[Link]:
     """In the order in which they were made."""
+    refuse_stray(turtle)
     for index in range(degree(turtle)):
         link = cast(Link, turtle.links[index])
         if leads(link, turtle, breed, way):

@@ -15,7 +15,7 @@ from pybridge.engines.native.runtime.movement import dx, dy
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, Patch, Turtle
 from pybridge.engines.native.runtime.topology import patch_at_point, x_of, y_of
 from pybridge.engines.native.runtime.variables import patch_of
-from pybridge.engines.native.runtime.world import patch_inside, world
+from pybridge.engines.native.runtime.world import is_current, patch_inside, world
 
 # The order of `neighbors`. The first four are `neighbors4`.
 EASTWARD = (0, 1, 0, -1, 1, 1, -1, -1)
@@ -90,7 +90,7 @@ def is_inland(patch: Patch, margin: int) -> bool:
     return (
         world.min_pxcor + margin <= patch.pxcor <= world.max_pxcor - margin
         and world.min_pycor + margin <= patch.pycor <= world.max_pycor - margin
-        and 0 <= address(patch) - address(world.patches[0]) < len(world.patches) * world.patch_bytes
+        and is_current(patch)
     )
 
 

@@ -9,7 +9,7 @@ from pybridge.engines.native.runtime.control import poll
 from pybridge.engines.native.runtime.records import AgentSet, Link, Turtle
 from pybridge.engines.native.runtime.strings import same_text
 from pybridge.engines.native.runtime.topology import can_reach, distance, patch_under, towards, wrap_x, wrap_y
-from pybridge.engines.native.runtime.world import arrive, leave, world
+from pybridge.engines.native.runtime.world import arrive, leave, refuse_stray, world
 
 
 @inline
@@ -36,6 +36,7 @@ def place_in_chain(turtle: Turtle, x: float, y: float, chain: AgentSet) -> bool:
         if turtle.id < 0:
             turtle.patch = patch
         else:
+            refuse_stray(turtle)
             leave(turtle)
             arrive(turtle, patch)
     if world.has_ties and turtle.links:

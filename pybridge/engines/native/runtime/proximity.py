@@ -6,7 +6,7 @@ Each looks only at nearby patches. It takes them in NetLogo's order, on which la
 from collections.abc import Iterator
 from typing import cast
 
-from pybridge.engines.native.kernel.api import Record, Tag, address, inline, null, static
+from pybridge.engines.native.kernel.api import Record, Tag, address, at, inline, null, scratch, static
 from pybridge.engines.native.kernel.intrinsics import ceil, sqrt
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.agentsets import add, members, new_set
@@ -26,7 +26,7 @@ from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link
 from pybridge.engines.native.runtime.topology import NOT_A_LINK, distance_between, patch_at_point, x_of, y_of
 from pybridge.engines.native.runtime.variables import patch_of
 from pybridge.engines.native.runtime.vectors import copy_items, merge_sort, new_list
-from pybridge.engines.native.runtime.world import patch_inside, world
+from pybridge.engines.native.runtime.world import is_current, patch_inside, world
 
 # A patch, its neighbors, and the ring around those.
 BLOCK_EAST = (0, 0, 1, 0, -1, 1, 1, -1, -1, 0, 2, 0, -2, 1, 2, 2, 2, 2, 1, -1, -2, -2, -2, -2, -1)
@@ -39,6 +39,9 @@ LARGEST_RADIUS = 2.0**30
 DOUBT = 1e-9
 # With fewer turtles than this times the radius squared, trying each is quicker than trying each patch.
 SPARSE = 2
+# Up to this radius the occupied patches are listed first, again to spare the processor its guesses.
+FARTHEST_LISTED = 10
+MOST_LISTED = (2 * FARTHEST_LISTED + 3) ** 2
 
 
 class Search(Record):
@@ -84,12 +87,13 @@ def members_on(patch: Patch, agents: AgentSet) -> Iterator[Turtle | Patch]:
 
 
 @inline
-def keep(agent: Agent) -> None:
+def keep_if(wanted: bool, agent: Agent) -> None:
+    """Without a branch, which the processor would guess wrongly half of the time."""
     found = search.found
     if len(found) == search.room:
         make_room()
     found[len(found)] = agent
-    found.count += 1
+    found.count += wanted
 
 
 def make_room() -> None:
@@ -172,7 +176,7 @@ def check_search(centre: Patch, agents: AgentSet, radius: float) -> None:
         raise error(f"{NAME} cannot take a negative radius.")
     if radius > LARGEST_RADIUS:
         raise unsupported(f"The native engine does not support {NAME} with a radius as large as {radius}.")
-    if not is_inland(centre, 0):
+    if not is_current(centre):
         raise unsupported(
             f"The native engine does not support {NAME} from a patch that resize-world removed."
         )
@@ -181,8 +185,7 @@ def check_search(centre: Patch, agents: AgentSet, radius: float) -> None:
 @inline
 def keep_within(patch: Patch, agents: AgentSet, x: float, y: float, radius: float) -> None:
     for agent in members_on(patch, agents):
-        if distance_between(x_of(agent), y_of(agent), x, y) <= radius:
-            keep(agent)
+        keep_if(distance_between(x_of(agent), y_of(agent), x, y) <= radius, agent)
 
 
 def keep_disc(centre: Patch, x: float, y: float, radius: float) -> None:
@@ -191,8 +194,7 @@ def keep_disc(centre: Patch, x: float, y: float, radius: float) -> None:
     for down in span(world.max_pycor - int(centre.pycor), reach, world.wrap_y, world.height):
         for across in span(int(centre.pxcor) - world.min_pxcor, reach, world.wrap_x, world.width):
             pxcor, pycor = world.min_pxcor + across, world.max_pycor - down
-            if distance_between(pxcor, pycor, x, y) <= radius:
-                keep(patch_inside(pxcor, pycor))
+            keep_if(distance_between(pxcor, pycor, x, y) <= radius, patch_inside(pxcor, pycor))
 
 
 def homes_within(turtles: AgentSet, x: float, y: float, radius: float) -> AgentSet:
@@ -221,6 +223,13 @@ def in_radius(me: Turtle | Patch, agents: AgentSet, radius: float) -> AgentSet:
     elif radius > 2 and agents.kind == Tag.TURTLE and len(agents) < SPARSE * radius * radius:
         for home in homes_within(agents, x, y, radius):
             keep_within(cast(Patch, home), agents, x, y, radius)
+    elif agents.kind == Tag.TURTLE and radius <= FARTHEST_LISTED:
+        homes, count = scratch(int, MOST_LISTED), 0
+        for patch in patches_near(centre, radius):
+            homes[count] = address(patch)
+            count += patch.first_here is not null(Turtle)
+        for index in range(count):
+            keep_within(at(Patch, homes[index]), agents, x, y, radius)
     else:
         for patch in patches_near(centre, radius):
             keep_within(patch, agents, x, y, radius)
@@ -241,8 +250,7 @@ def in_cone(me: Turtle, agents: AgentSet, radius: float, angle: float) -> AgentS
         for agent in members_on(patch, agents):
             x, y = x_of(agent), y_of(agent)
             near = distance_between(x, y, me.xcor, me.ycor) <= radius + DOUBT
-            if near and sees(me, x, y, radius, angle / 2, least_cosine):
-                keep(agent)
+            keep_if(near and sees(me, x, y, radius, angle / 2, least_cosine), agent)
     return finish_search(agents.kind)
 
 
@@ -302,5 +310,5 @@ def at_points(me: Agent | None, agents: AgentSet, points: List) -> AgentSet:
     start_search(agents)
     for each in patches:
         for agent in members_on(cast(Patch, each), agents):
-            keep(agent)
+            keep_if(True, agent)
     return finish_search(agents.kind)

@@ -2,25 +2,50 @@
 
 from typing import cast
 
+from pybridge.engines.native.kernel.api import at, null, size_of
+from pybridge.engines.native.kernel.intrinsics import move_bytes
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.runtime.agentsets import tidy
 from pybridge.engines.native.runtime.control import error
+from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.neighborhoods import forget_neighbors
-from pybridge.engines.native.runtime.records import Patch
+from pybridge.engines.native.runtime.records import Breed, Link, Patch, Store, Turtle
 from pybridge.engines.native.runtime.ticks import clear_ticks
-from pybridge.engines.native.runtime.turtles import clear_turtles
-from pybridge.engines.native.runtime.world import create_patches, world
+from pybridge.engines.native.runtime.turtles import clear_links, clear_turtles
+from pybridge.engines.native.runtime.world import create_patches, global_variables, world
 
 
 def rebuild(min_pxcor: int, max_pxcor: int, min_pycor: int, max_pycor: int) -> None:
-    next_who, old_patches = world.next_who, world.patches
-    create_patches(min_pxcor, max_pxcor, min_pycor, max_pycor)
-    clear_turtles()
     if world.dialect == 6:
-        world.next_who = next_who
-        return
-    clear_ticks()
-    for patch in old_patches:
-        cast(Patch, patch).id = -1
+        leave_behind()
+    else:
+        clear_turtles()
+        clear_ticks()
+        for patch in world.patches:
+            cast(Patch, patch).id = -1
+    create_patches(min_pxcor, max_pxcor, min_pycor, max_pycor)
+
+
+def leave_behind() -> None:
+    """NetLogo 6 kills nothing. It empties `turtles` and `links`, and makes each breed anew."""
+    world.has_strays = world.has_strays or world.turtles.living > 0
+    for value in world.breeds:
+        breed = cast(Breed, tidy(cast(Breed, value)))
+        if breed.index:
+            hand_over(breed)
+        breed.count, breed.living, breed.store = 0, 0, null(Store)
+    clear_links()
+
+
+def hand_over(breed: Breed) -> None:
+    """Compiled code points to the record, so its members and the globals that hold it get a copy."""
+    former = at(Breed, allocate(size_of(Breed)))
+    move_bytes(former, breed, size_of(Breed))
+    for member in breed:
+        cast(Turtle | Link, member).breed = former
+    for index in range(world.all_globals):
+        if global_variables.values[index] is breed:
+            global_variables.values[index] = former
 
 
 @primitive("resize-world")

@@ -12,6 +12,7 @@ from pybridge.engines.native.runtime.control import error, poll
 from pybridge.engines.native.runtime.heap import allocate, words_of
 from pybridge.engines.native.runtime.links import remove_all_links, remove_link, remove_links_of
 from pybridge.engines.native.runtime.numbers import whole
+from pybridge.engines.native.runtime.ownership import share
 from pybridge.engines.native.runtime.plots import clear_all_plots
 from pybridge.engines.native.runtime.records import AgentSet, Breed, CommandBlock, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.ticks import clear_ticks, reset_ticks
@@ -23,6 +24,7 @@ from pybridge.engines.native.runtime.world import (
     clear_patches,
     leave,
     patch_inside,
+    refuse_stray,
     world,
 )
 
@@ -89,6 +91,9 @@ def create_ordered(breed: Breed | None, count: int) -> AgentSet:
 
 @primitive("hatch")
 def hatch(me: Turtle, breed: Breed | None, count: int) -> AgentSet:
+    refuse_stray(me)
+    for slot in range(size_of(Turtle) // WORD, world.turtle_bytes // WORD):
+        share(words_of(me)[slot])
     born = new_set(Tag.TURTLE, max(count, 0))
     for _ in range(count):
         poll()
@@ -148,6 +153,8 @@ def change_breed(turtle: Turtle, breed: Breed) -> None:
 
 @primitive("die")
 def die(me: Turtle | Link) -> None:
+    if me.id >= 0:
+        refuse_stray(me)
     if isinstance(me, Link):
         remove_link(me)
     elif me.id >= 0:

@@ -13,7 +13,7 @@ from pybridge.engines.native.runtime.numbers import java_int
 from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.strings import same_text, units
 from pybridge.engines.native.runtime.turtles import change_breed, take_on
-from pybridge.engines.native.runtime.world import world
+from pybridge.engines.native.runtime.world import refuse_stray, world
 
 COLORS = 140.0
 
@@ -175,6 +175,7 @@ def set_default_shape(agents: AgentSet, name: str) -> None:
 def set_breed(me: Turtle | Link, value: Value) -> None:
     if not isinstance(value, AgentSet):
         raise wrong_type_on_set(me, "agentset", value)
+    refuse_stray(me)
     if isinstance(me, Turtle):
         if not value.is_breed or value.kind != Tag.TURTLE:
             raise error("You can't set BREED to a non-breed agentset.")

@@ -19,8 +19,9 @@ from pybridge.engines.native.kernel.intrinsics import zero_bytes
 from pybridge.engines.native.primitives import primitive
 from pybridge.engines.native.runtime.agentsets import add, new_set
 from pybridge.engines.native.runtime.chance import generators, new_generator, seed
+from pybridge.engines.native.runtime.control import unsupported
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
-from pybridge.engines.native.runtime.records import AgentSet, Breed, List, Patch, Turtle, Value
+from pybridge.engines.native.runtime.records import AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.vectors import LONGEST, new_list, push
 
 MOST_GLOBALS = 4096
@@ -39,6 +40,8 @@ class World(Record):
     wrap_y: bool
     has_ties: bool
     """Whether any link has ever been tied."""
+    has_strays: bool
+    """Whether `resize-world` has ever left turtles behind."""
     patch_size: float
     ticks: float
     subject: Value
@@ -116,6 +119,19 @@ def patch_inside(pxcor: int, pycor: int) -> Patch:
     """The patch at coordinates that are known to be in the world."""
     index = (world.max_pycor - pycor) * world.width + pxcor - world.min_pxcor
     return at(Patch, address(world.patches[0]) + index * world.patch_bytes)
+
+
+@inline
+def is_current(patch: Patch) -> bool:
+    """False for one from before `resize-world`."""
+    return 0 <= address(patch) - address(world.patches[0]) < len(world.patches) * world.patch_bytes
+
+
+@inline
+def refuse_stray(agent: Turtle | Link) -> None:
+    """NetLogo 6 leaves turtles and links alive on the patches that `resize-world` discards."""
+    if world.has_strays and not is_current(agent.patch if isinstance(agent, Turtle) else agent.end1.patch):
+        raise unsupported("The native engine cannot do this with an agent from before resize-world.")
 
 
 @inline
