@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pybridge.engines.base import NO_INPUTS, Engine, Inputs
 from pybridge.engines.native import library
 from pybridge.engines.native.compiler.constants import constants_check
-from pybridge.engines.native.compiler.emit import compile_entry, compile_program
+from pybridge.engines.native.compiler.emit import compile_entry
 from pybridge.engines.native.compiler.unit import KINDS, Context
 from pybridge.engines.native.exchange import Exchange
 from pybridge.engines.native.host.base import Host
@@ -23,6 +23,7 @@ from pybridge.engines.native.kernel.functions import Function, describe
 from pybridge.engines.native.kernel.types import INT
 from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, span
+from pybridge.engines.native.objects import Object, model_object
 from pybridge.engines.native.plot_code import PlotCode
 from pybridge.engines.native.runtime import chance, entry, files, printing, records, world
 from pybridge.engines.native.startup import start_world
@@ -70,10 +71,10 @@ class NativeEngine(Engine):
         replaceable = [site.procedure for site in read_annotations(self.model, strict=False).sites]
         plot_code = PlotCode(self.model, self.program, replaceable)
         context = self._context = Context(self.model, self.program, replaceable, self.machine.sites)
-        unit = compile_program(context)
+        unit = model_object(self.model, context)
         self._exchange.breeds = start_world(self, context.layout)
         rules = [(context.symbol(name), len(self.program.procedures[name].inputs)) for name in context.rules]
-        closures = self._units.link_model(unit, library.compile_cached(str(unit.module), "model"), rules)
+        closures = self._units.link_model(unit, rules)
         self._rules = self.machine.list_of(closures)
         self.world.set("rules", self._rules)
         self._check_constants(self.program.procedures.values())
@@ -161,9 +162,8 @@ class NativeEngine(Engine):
 
     @room_to_recurse()
     def _compile(self, key: Hashable, procedure: Procedure, is_command_center: bool = False) -> int:
-        return self._units.add(
-            key, compile_entry(self._context, procedure, is_command_center), len(procedure.inputs)
-        )
+        unit = Object.of(compile_entry(self._context, procedure, is_command_center))
+        return self._units.add(key, unit, len(procedure.inputs))
 
     def check_time(self) -> None:
         if self.deadline is not None and time.monotonic() > self.deadline:

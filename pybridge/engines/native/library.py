@@ -1,5 +1,6 @@
 """The whole runtime: importing this module registers every primitive, and `objects` compiles them."""
 
+import hashlib
 import importlib
 import io
 import logging
@@ -9,10 +10,10 @@ from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 
+from pybridge import language
 from pybridge.engines.native import host, llvm, runtime
 from pybridge.engines.native.cache import cached
 from pybridge.engines.native.kernel.image import translate
-from pybridge.language.primitives import Type
 
 
 def _modules(package: ModuleType) -> list[ModuleType]:
@@ -22,10 +23,19 @@ def _modules(package: ModuleType) -> list[ModuleType]:
 
 RUNTIME = _modules(runtime)
 _modules(host)
-# Read now, so that the key describes the code that was imported. The runtime also holds `Type` masks.
-_SOURCE = "".join(
-    path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("**/*.py"))
-) + repr(Type.__members__)
+# Read now, so that it describes the code that was imported.
+_SOURCE = hashlib.sha256(
+    b"".join(
+        path.read_bytes()
+        for folder in (Path(__file__).parent, Path(language.__file__).parent)
+        for path in sorted([*folder.glob("**/*.py"), *folder.glob("*.txt")])
+    )
+).hexdigest()
+
+
+def version() -> str:
+    """Changes whenever the same NetLogo code might give other machine code."""
+    return llvm.fingerprint() + _SOURCE
 
 
 def compile_cached(ir: str, effort: llvm.Effort) -> bytes:
@@ -34,7 +44,7 @@ def compile_cached(ir: str, effort: llvm.Effort) -> bytes:
 
 @cache
 def objects() -> list[bytes]:
-    with zipfile.ZipFile(io.BytesIO(cached(llvm.fingerprint() + _SOURCE, _build))) as archive:
+    with zipfile.ZipFile(io.BytesIO(cached(version(), _build))) as archive:
         return [archive.read(name) for name in archive.namelist()]
 
 

@@ -11,20 +11,20 @@ _MASK = (1 << _BITS) - 1
 
 class Sites:
     def __init__(self) -> None:
-        self._texts = [""]
+        self.texts = [""]
         self._numbers = {"": 0}
 
-    def _number(self, text: str) -> int:
+    def number(self, text: str) -> int:
         if text not in self._numbers:
-            self._numbers[text] = len(self._texts)
-            self._texts.append(text)
+            self._numbers[text] = len(self.texts)
+            self.texts.append(text)
         return self._numbers[text]
 
     def encode(self, place: Place, name: str) -> int:
-        return (place.line << _BITS | self._number(place.file)) << _BITS | self._number(name)
+        return (place.line << _BITS | self.number(place.file)) << _BITS | self.number(name)
 
     def place(self, site: int) -> Place | None:
-        return Place(self._texts[site >> _BITS & _MASK], site >> 2 * _BITS) if site else None
+        return Place(self.texts[site >> _BITS & _MASK], site >> 2 * _BITS) if site else None
 
     def name(self, site: int) -> str:
-        return self._texts[site & _MASK]
+        return self.texts[site & _MASK]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from pybridge.engines.native import llvm
 from pybridge.engines.native.compiler.emit import ENTRY
-from pybridge.engines.native.compiler.unit import PROCEDURE, Unit
+from pybridge.engines.native.compiler.unit import PROCEDURE
 from pybridge.engines.native.kernel.api import WORD
 from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import WORDS, decode, number_bits, span
+from pybridge.engines.native.objects import Object
 from pybridge.engines.native.runtime import closures, entry, heap
 
 # How many are kept for reuse, and how many more may wait before it is seen which are still running or held.
@@ -33,9 +34,9 @@ class Units:
         self._retired: list[_Linked] = []
         self._model_constants = 0
 
-    def link_model(self, unit: Unit, image: bytes, rules: Iterable[tuple[str, int]]) -> list[int]:
+    def link_model(self, unit: Object, rules: Iterable[tuple[str, int]]) -> list[int]:
         """Gives the closures of the procedures that can be redefined, from their symbols and arities."""
-        library, self._model_constants = self._link(unit, image)
+        library, self._model_constants = self._link(unit)
         self._model = library
         self._machine.call(entry.keep, self._model_constants)
         return [self._closure(library[symbol], self._model_constants, arity) for symbol, arity in rules]
@@ -48,18 +49,17 @@ class Units:
         self._recent.move_to_end(key)
         return linked.closure
 
-    def add(self, key: Hashable, unit: Unit, arity: int) -> int:
+    def add(self, key: Hashable, unit: Object, arity: int) -> int:
         if len(self._recent) >= KEPT + SLACK:
             self._free_old()
-        image = llvm.compile_ir(str(unit.module), "model" if unit.module.has_loops else "quick")
-        library, constants = self._link(unit, image)
+        library, constants = self._link(unit)
         closure = self._closure(library[ENTRY], constants, arity)
         self._machine.call(entry.keep, closure)
         self._recent[key] = _Linked(library, constants, closure)
         return closure
 
-    def _link(self, unit: Unit, image: bytes) -> tuple[llvm.Library, int]:
-        library = llvm.Library([image], {symbol: self._address(symbol) for symbol in unit.module.imports()})
+    def _link(self, unit: Object) -> tuple[llvm.Library, int]:
+        library = llvm.Library([unit.image], {symbol: self._address(symbol) for symbol in unit.imports})
         # One more item, so that even an empty table is inside the list that holds it.
         constants = self._encode([*unit.constants, 0])
         WORDS[library[unit.table_symbol] // WORD] = span(constants)[0]

@@ -161,6 +161,9 @@ class Knowledge:
         }
         self._deadly = self._procedures_that(_kills, replaceable)
         self._heavy = self._procedures_that(_is_heavy, {*replaceable, *self.recursive})
+        # In a fixed order, on which the answers for recursive procedures depend: cached code relies on them.
+        for name in program.procedures:
+            self.result_of(name)
 
     def _with_callers(self, names: Collection[str]) -> set[str]:
         found, waiting = set(names), list(names)
