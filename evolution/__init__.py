@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evolution.analysis import analyze
+    from evolution.batch import gather
     from evolution.breeding import random_rules
     from evolution.checks.checker import check
-    from evolution.driver import Progress, evolve
     from evolution.evaluation import Evaluator, score
     from evolution.export import export_rule
     from evolution.grammar import Grammar
+    from evolution.launch import evolve
     from evolution.objective import Fit, Outcomes, Series
     from evolution.porting.porter import port
+    from evolution.progress import Progress
     from evolution.report import write_report
     from evolution.rules import Rule
     from evolution.run import Run, open_run
@@ -27,8 +29,9 @@ _MODULES = {
     "Score": "scores",
     "Run": "run",
     "open_run": "run",
-    "evolve": "driver",
-    "Progress": "driver",
+    "evolve": "launch",
+    "Progress": "progress",
+    "gather": "batch",
     "export_rule": "export",
     "random_rules": "breeding",
     "Fit": "objective",
@@ -59,6 +62,7 @@ __all__ = [
     "check",
     "evolve",
     "export_rule",
+    "gather",
     "load_study",
     "open_run",
     "port",
@@ -66,6 +70,10 @@ __all__ = [
     "score",
     "write_report",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

@@ -10,10 +10,10 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
-from evolution.porting.files import MAX_BYTES, Bundle, find_bundle
-from evolution.porting.statements import Code
 from evolution.study import BUDGETS, Study
 from pybridge.functions import split_reference
+from pybridge.language.code import Code
+from pybridge.language.data_files import MAX_BYTES, Bundle, find_bundle
 from pybridge.studies import Simulation, StudyError
 
 _QUOTED = re.compile(r"""["']([^"'\n\0]{1,200})["']""")

@@ -1,104 +1,27 @@
-"""A whole search: the trial, each independent run, and the winners' scores on fresh seeds."""
+"""The course of a search: each independent run, and the winners' scores on fresh seeds."""
 
-import secrets
-import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import count
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from evolution import folder as folders
-from evolution.bundle import bundle_study
 from evolution.draws import Draws, Stream
+from evolution.folder import OtherCourseError
 from evolution.grammar import Grammar
 from evolution.jobs import Job, Result
 from evolution.ledger import Ledger
-from evolution.objective import load_objective
 from evolution.population import Candidate
+from evolution.progress import Progress
 from evolution.rules import Rule
-from evolution.run import Run
 from evolution.search import Search
-from evolution.study import Study, load_study
-from evolution.trial import try_study
-from evolution.workers import start_workers
-from pybridge.studies import StudyError, StudyPath
+from evolution.study import Study
+from pybridge.studies import StudyError
 
 
-@dataclass(frozen=True)
-class Progress:
-    """Where a search stands. There is a `message` at its start and after each generation."""
-
-    rules: int = 0
-    total: int | None = None
-    message: str = ""
-
-
-def print_progress(progress: Progress) -> None:
-    if progress.message:
-        print(progress.message, file=sys.stderr, flush=True)
-
-
-def evolve(
-    study: Study | StudyPath,
-    out: str | Path | None = None,
-    *,
-    seed: int | None = None,
-    engine: str = "auto",
-    workers: int | None = None,
-    scheduler: Any = None,
-    parameters: Mapping[str, object] | None = None,
-    hold_out: Iterable[str] | None = None,
-    progress: Callable[[Progress], None] | None = print_progress,
-    **search: Any,
-) -> Run:
-    """Search for rules, or resume the search in `out`. Further keywords are `[search]` settings.
-
-    `workers` are processes, by default one for each core. `scheduler` is a Dask scheduler's address or a
-    client. Without a `seed`, a new search draws one and a resumed search keeps its own.
-    `progress=None` silences it.
-    """
-    source = None if isinstance(study, Study) else str(study)
-    study = load_study(study).with_parameters(parameters or {}).with_search(**search)
-    if hold_out is not None:
-        study = study.holding_out(hold_out)
-    grammar = Grammar(study)
-    grammars = [Grammar(study.for_run(run)) for run in range(len(study.search.exclude_by_run))] or [grammar]
-    if problems := dict.fromkeys(problem for each in grammars for problem in each.problems()):
-        raise StudyError("\n".join(problems))
-    baselines = [grammar.parse(text) for text in study.baselines]
-    load_objective(study)
-    tell = progress or (lambda _: None)
-    folder = Path(out).expanduser() if out is not None else folders.new_folder(study.name)
-    with folders.taken(folder) as store:
-        info = store.info()
-        if info:
-            study = study.with_search(**info.get("search", {})).with_search(**search)
-        if seed is None:
-            seed = info["seed"] if info else secrets.randbelow(10**9)
-        bundle = bundle_study(study)
-        if info:
-            folders.refuse_changes(folder, info, bundle, seed)
-        with start_workers(study, str(engine), workers, scheduler) as pool:
-            trial = pool.call(try_study)
-            if info:
-                folders.refuse_other_results(folder, info, trial)
-            else:
-                folders.begin(folder, store, bundle, seed, trial)
-            changed = {name: getattr(study.search, name) for name in (*info.get("search", ()), *search)}
-            store.set_info(study=bundle.settings, search=changed, source=source, finished=False)
-            verb = "Resuming" if info else "Searching in"
-            tell(Progress(message=f"Engine: {trial.engine_description}\n{verb} {folder}, with seed {seed}"))
-            ledger = Ledger(store, pool, info.get("time_limit", trial.time_limit))
-            _Driver(study, grammars, seed, ledger, tell).drive(baselines)
-    function = study.objective.function
-    return Run(folder, function if callable(function) else None)
-
-
-class _Driver:
+class Driver:
     def __init__(
         self,
         study: Study,
@@ -153,14 +76,20 @@ class _Driver:
         grammar = self._grammars[run % len(self._grammars)]
         search = Search(self._study, grammar, self._seed, run, self._evaluate)
         stored = dict(self._store.select("SELECT generation, seconds FROM generations WHERE run = ?", run))
+        bred = defaultdict(list)
+        query = "SELECT generation, rule FROM rules WHERE run = ? ORDER BY position"
+        for generation, text in self._store.select(query, run):
+            bred[generation].append(text)
         self._replicates, seconds = 0, 0.0
         for generation in count():
-            began = time.monotonic()
-            left = settings.population if settings.most_rules is None else settings.most_rules - search.rules
-            out_of_time = settings.minutes is not None and seconds >= 60 * settings.minutes
-            if left <= 0 or out_of_time or generation - 1 == settings.last_generation:
+            began, before = time.monotonic(), bred[generation]
+            # A smaller budget drops nothing that was begun, so that the finalists are the best of all.
+            wanted = max(settings.offspring(generation, search.rules, seconds), len(before))
+            if not wanted:
                 break
-            offspring = search.breed(generation, min(left, settings.population))
+            offspring = search.breed(generation, wanted)
+            if [each.text for each in offspring[: len(before)]] != before:
+                raise OtherCourseError
             if not offspring:
                 self._say(f"The grammar has no rules left to try, after {search.rules:,}")
                 break
@@ -170,7 +99,9 @@ class _Driver:
                 raise StudyError(f"All {search.rules} rules failed. The first was {search.first_error}")
             seconds = stored.get(generation, seconds + time.monotonic() - began)
             self._record(search, run, generation, seconds)
-        return [*search.prove(settings.finalists), *search.population.front]
+            if generation not in stored:
+                self._announce(search, run, generation)
+        return search.finalists()
 
     def _record(self, search: Search, run: int, generation: int, seconds: float) -> None:
         members, fitness = search.population.members, search.population.fitness
@@ -180,6 +111,9 @@ class _Driver:
         row = search.rules, self._replicates, fitness(leader), median, size, leader.text, seconds
         self._store.add_generation(run, generation, *row)
         self._riders.append(self._fresh(leader.rule, self._study.search_replicates))
+
+    def _announce(self, search: Search, run: int, generation: int) -> None:
+        leader = search.population.members[0]
         of_run = f"Run {run + 1}, generation" if self._study.search.runs > 1 else "Generation"
-        lead = f"{fitness(leader):.4g} on the search's own seeds"
+        lead = f"{search.population.fitness(leader):z.4g} on the search's own seeds"
         self._say(f"{of_run} {generation}: {search.rules:,} rules, led with {lead} by {leader.text}")

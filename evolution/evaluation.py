@@ -1,5 +1,6 @@
 """Scores rules on one warm world."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Self
@@ -8,8 +9,9 @@ import numpy as np
 
 from evolution.draws import Draws, Stream
 from evolution.grammar import Grammar
-from evolution.objective import Fit, Floats, ObjectiveError, load_objective
+from evolution.objective import Fit, Floats, ObjectiveError
 from evolution.rules import Rule
+from evolution.scorer import load_objective
 from evolution.scores import Estimate, Score, comparisons, mean_parts
 from evolution.simulator import ReporterError, Simulator, load_world
 from evolution.study import Study, load_study
@@ -74,7 +76,7 @@ class Evaluator:
             simulator = Simulator(self.study.with_parameters(parameters), self.world)
             if not parameters.keys() <= self.study.parameters.keys():
                 simulator.check_parameters()
-        draws = Draws(seed, Stream.SCORE, block=replicates if repeats > 1 else 1)
+        draws = Draws(operator.index(seed), Stream.SCORE, block=replicates if repeats > 1 else 1)
         score = self.measure(self.grammar.parse(rule), draws, repeats * replicates, simulator)
         return self.with_held_out(score, draws, simulator)
 

@@ -17,6 +17,7 @@ from pybridge.language.model import Model
 from pybridge.studies import Simulation, StudyPath
 
 WIDTH = 90
+_HEADING = "## THE EVOLVED RULE"
 
 
 def export_rule(
@@ -24,7 +25,7 @@ def export_rule(
 ) -> Path:
     """Write the study's model with its includes pasted in, its parameters in the widgets, and the rule.
 
-    The data files that the model reads are copied beside it.
+    The data files that the model reads are copied beside it. Only an earlier export is replaced.
     """
     study, path = load_study(study), Path(path).expanduser()
     grammar = Grammar(study)
@@ -34,8 +35,11 @@ def export_rule(
         raise PybridgeError(
             f"The model is a .{model.format} file, so the exported file's name must end so too."
         )
-    if path.exists() and model.path.exists() and path.samefile(model.path):
-        raise PybridgeError(f"{path} is the study's own model. Export to another file.")
+    if path.exists() and (present := path.read_text(encoding="utf-8", errors="replace")):
+        if present == study.netlogo_model.text:
+            raise PybridgeError(f"{path} is the study's own model. Export to another file.")
+        if _HEADING not in present:
+            raise PybridgeError(f"{path} exists and is not an earlier export. Export to another file.")
     values: dict[str, object] = {name: p.value for name, p in study.parameters.items() if p.value is not None}
     values |= study.cases[study.case_names()[0]].parameters if study.cases else {}
     exported = _with_rule(model.inlined(), study, grammar, rule)
@@ -108,7 +112,7 @@ def copy_data_files(study: Simulation, folder: Path) -> None:
 
 def _info(study: Study, rule: Rule, score: Score | None, others: dict[str, object]) -> str:
     lines = [
-        "## THE EVOLVED RULE",
+        _HEADING,
         "",
         "The agents in this copy of the model decide by:",
         "",

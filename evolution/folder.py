@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from evolution.bundle import StudyBundle, differences
 from evolution.store import DATABASE, STUDY_FOLDER, RunFolderError, Store
+from evolution.study import BUDGETS
 from evolution.trial import Trial
 from pybridge import __version__
 
@@ -58,11 +59,17 @@ def taken(folder: Path) -> Iterator[Store]:
         raise RunFolderError(
             f"Another search is running in {folder}. `top` and `report` can read it meanwhile."
         ) from None
+    was_run = (folder / DATABASE).exists()
     try:
         with Store(folder, write=True) as store:
             yield store
     finally:
-        lock.release()
+        try:
+            if not was_run and not (folder / STUDY_FOLDER).exists():
+                # Or the folder would pass for a run, and a `study` that is put there later be overwritten.
+                (folder / DATABASE).unlink(missing_ok=True)
+        finally:
+            lock.release()
 
 
 def refuse_changes(folder: Path, info: dict[str, Any], bundle: StudyBundle, seed: int) -> None:
@@ -88,6 +95,31 @@ def refuse_other_results(folder: Path, info: dict[str, Any], trial: Trial) -> No
             f"{folder} cannot be resumed, because the study gives other results than it did: its data, its "
             f"objective or NetLogo's version (then {info['engine_version']}) has changed. {_ELSEWHERE}"
         )
+
+
+def is_finished(info: dict[str, Any], bundle: StudyBundle) -> bool:
+    """Whether the stored search has ended, with the very budget that is asked for now."""
+    return bool(info.get("finished")) and all(
+        info["study"]["search"][budget] == bundle.settings["search"][budget] for budget in BUDGETS
+    )
+
+
+class OtherCourseError(Exception):
+    """Replaying a stored search has bred other rules than it did then."""
+
+
+@contextmanager
+def replaying(folder: Path, store: Store, info: dict[str, Any]) -> Iterator[None]:
+    """Refuses a search that leaves its stored course, as it may with other libraries, and restores `info`."""
+    try:
+        yield
+    except OtherCourseError:
+        store.set_info(**info)
+        versions = ", ".join(f"{name} {number}" for name, number in info["versions"].items())
+        raise RunFolderError(
+            f"{folder} cannot be resumed, because its seed now leads to other rules. "
+            f"It was begun with {versions}. {_ELSEWHERE}"
+        ) from None
 
 
 def begin(folder: Path, store: Store, bundle: StudyBundle, seed: int, trial: Trial) -> None:

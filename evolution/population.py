@@ -12,6 +12,9 @@ from evolution.objective import Floats
 from evolution.rules import Rule
 from evolution.study import SearchSettings
 
+CLEAR = 3
+"""Standard errors by which a rule must trail to be clearly behind."""
+
 
 @dataclass(eq=False)
 class Candidate:
@@ -93,6 +96,11 @@ class Population:
 
     def fitness(self, candidate: Candidate) -> float:
         return self._sign * (candidate.merit + self._settings.parsimony * candidate.size)
+
+    def is_behind(self, candidate: Candidate, leader: Candidate) -> bool:
+        """Whether one fully evaluated rule is worse than another beyond doubt, seed for seed."""
+        gaps = self._sign * (leader.values - candidate.values)
+        return len(gaps) > 4 and bool(gaps.mean() > CLEAR * gaps.std(ddof=1) / math.sqrt(len(gaps)))
 
     def best(self, count: int) -> list[Candidate]:
         """The fittest rules that behave differently."""

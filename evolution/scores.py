@@ -23,15 +23,18 @@ SUMMARY_COLUMNS = (
     "held_out_low",
     "held_out_high",
 )
+_FEW_DEGREES = (
+    12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157, 2.228139,
+    2.200985, 2.178813, 2.160369, 2.144787, 2.131450, 2.119905, 2.109816, 2.100922, 2.093024, 2.085963,
+    2.079614, 2.073873, 2.068658, 2.063899, 2.059539, 2.055529, 2.051831, 2.048407, 2.045230,
+)  # fmt: skip
 
 
 def t_quantile(degrees: int) -> float:
-    """Student's t at 0.975."""
-    if degrees < 30:
-        from scipy.special import stdtrit
-
-        return float(stdtrit(degrees, 0.975))
-    # Importing SciPy takes longer than a whole evaluation. Abramowitz and Stegun 26.7.5 is within 1e-5 here.
+    """Student's t at 0.975, within 1e-5. Importing SciPy for it would take longer than a whole evaluation."""
+    if degrees <= len(_FEW_DEGREES):
+        return _FEW_DEGREES[degrees - 1]
+    # Abramowitz and Stegun 26.7.5
     z = NormalDist().inv_cdf(0.975)
     terms = (
         (z**3 + z) / 4,
@@ -59,6 +62,17 @@ class Estimate:
         sd = float(samples.std(ddof=1))
         margin = t_quantile(count - 1) * sd / math.sqrt(count)
         return Estimate(mean, mean - margin, mean + margin, sd, samples.tolist())
+
+    def with_margin(self) -> str:
+        """The mean and its margin, with four significant digits, or as many more as the margin needs."""
+        if self.high is None:
+            return f"{self.fitness:.4g}"
+        margin = self.high - self.fitness
+        scales = [3 - math.floor(math.log10(abs(self.fitness) or 1))]
+        if margin > 1e-9 * abs(self.fitness):
+            scales.append(-math.floor(math.log10(margin)))
+        digits = min(max(0, *scales), 12)
+        return f"{self.fitness:.{digits}f} +/- {margin:.{digits}f}"
 
 
 @dataclass(frozen=True)
@@ -146,3 +160,13 @@ def front_of(scores: Iterable[Score], sign: int) -> list[Score]:
         if not front or sign * score.fitness > sign * front[-1].fitness:
             front.append(score)
     return front
+
+
+def text_table(rows: Iterable[tuple[str, Score]], held_out: bool) -> str:
+    """Scores with their labels. No rule is cut short."""
+    cells = [["rank", "fitness", *["held out"] * held_out, "size", "rule"]]
+    for label, score in rows:
+        other = score.held_out.with_margin() if score.held_out else "failed"
+        cells.append([label, score.with_margin(), *[other] * held_out, str(score.size), score.rule])
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join([*map(str.rjust, numbers, widths), rule]) for *numbers, rule in cells)

@@ -24,6 +24,7 @@ FROM_FRONT = 0.2
 """The share of parents that are taken from the front, which keeps short rules improving."""
 ATTEMPTS = 200
 """After so many known rules in a row, breeding gives way to random rules, and after as many more it ends."""
+LEAST_FINALISTS, RULES_PER_FINALIST = 3, 100
 
 
 class Search:
@@ -92,6 +93,14 @@ class Search:
             jobs = [Job(c.text, c.code, self._draws, len(c.values), self._replicates) for c in unproven]
             self._absorb(unproven, jobs)
         return self.population.best(count)
+
+    def finalists(self) -> list[Candidate]:
+        """The best rules and the front. Scoring them can cost more than a small search itself did,
+        so that leaves out those which are clearly behind its leader."""
+        best = self.prove(self._settings.finalists)
+        sure = max(LEAST_FINALISTS, self.rules // RULES_PER_FINALIST)
+        close = [each for each in best[sure:] if not self.population.is_behind(each, best[0])]
+        return [*best[:sure], *close, *self.population.front]
 
     def _absorb(self, candidates: list[Candidate], jobs: list[Job]) -> None:
         for candidate, result in zip(candidates, self._evaluate(jobs), strict=True):

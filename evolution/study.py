@@ -116,6 +116,13 @@ class SearchSettings(Settings):
         limits = [self.rules, None if generations is None else (generations + 1) * self.population]
         return min(filter(None, limits), default=None)
 
+    def offspring(self, generation: int, rules: int, seconds: float) -> int:
+        """How many new rules the budget allows in a generation, after a run has spent this much."""
+        out_of_time = self.minutes is not None and seconds >= 60 * self.minutes
+        if out_of_time or (self.last_generation is not None and generation > self.last_generation):
+            return 0
+        return self.population if self.rules is None else max(0, min(self.population, self.rules - rules))
+
 
 class Study(Simulation):
     """Everything that a study.toml says. In Python, `objective` may be a function, with `goal` beside it."""
@@ -141,6 +148,19 @@ class Study(Simulation):
         if not self.case_names():
             raise ValueError("cases: all are held out, which leaves none to search on")
         return self
+
+    def __repr__(self) -> str:
+        values = [name if p.value is None else f"{name}={p.value!r}" for name, p in self.parameters.items()]
+        cases = [name + " (held out)" * case.held_out for name, case in self.cases.items()]
+        lists = {"reporters": [*self.reporters], "cases": cases, "parameters": values}
+        model = self.model if isinstance(self.model, str) else self.model.path.name
+        lines = [
+            f"Study of {model}: {self.objective.goal}, {self.replicates} replicates, jitter {self.jitter:g}"
+        ]
+        lines += [f"{name}: {', '.join(items)}" for name, items in lists.items() if items]
+        return "<" + "\n ".join(lines) + ">"
+
+    __str__ = __repr__
 
     @property
     def search_replicates(self) -> int:

@@ -72,10 +72,18 @@ def _explain(problem: Mapping[str, Any]) -> str:
     return f"{where}: {message}" if where else message
 
 
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's own, as a loop over `np.arange` gives them."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+Value: TypeAlias = Annotated[JsonValue, BeforeValidator(_plain)]
+
+
 class Parameter(Settings):
     """A model variable that is set before `setup`. Without a value, its widget's value is used."""
 
-    value: JsonValue = None
+    value: Value = None
     jitter: float | None = Field(default=None, ge=0, le=1)
     """Replaces the study's jitter for this parameter."""
     min: float | None = None
@@ -123,7 +131,7 @@ Code: TypeAlias = Annotated[str, BeforeValidator(_lines)]
 class Case(Settings):
     """One condition, such as a treatment, under which every replicate runs the model."""
 
-    parameters: Annotated[dict[str, JsonValue], BeforeValidator(_lower_keys)] = {}
+    parameters: Annotated[dict[str, Value], BeforeValidator(_lower_keys)] = {}
     held_out: bool = False
 
 

@@ -9,8 +9,6 @@ import typer
 from pybridge_cli.options import EngineName, EngineOption, JsonOption, SeedOption, SetOption, note, progress
 from pybridge_cli.results import StudyArgument, print_scores, settings_for
 
-SHOWN = 10
-
 
 def _number(least: int, text: str) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = typer.Option(min=least, metavar="N", help=text)
@@ -47,7 +45,8 @@ def evolve(
 ) -> None:
     """Search for the rules that fit a study best."""
     import evolution
-    from evolution.driver import print_progress
+    from evolution.progress import print_progress
+    from evolution.run import SHOWN
 
     search = {"population": population, "generations": generations, "rules": rules, "minutes": minutes}
     search |= {"runs": runs, "max_size": max_size}
@@ -70,9 +69,8 @@ def evolve(
                 progress=show,
                 **{name: value for name, value in search.items() if value is not None},
             )
-        except KeyboardInterrupt:
-            note("Stopped. To resume, repeat the command with the run's folder as --out.")
+        except KeyboardInterrupt as stop:
+            note(str(stop))
             raise
     print_scores(run, run.scores()[: None if as_json else SHOWN], as_json)
-    note("{rules:,} rules ({failed:,} failed) in {seconds:.0f} s.".format(**run.totals()))
     note(f"Next: pybridge report {shlex.quote(str(run.folder))}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pybridge_cli.options import EngineName, EngineOption, JsonOption, SeedOption, SetOption, note
-from pybridge_cli.results import StudyArgument, estimate, settings_for
+from pybridge_cli.results import StudyArgument, settings_for
 
 
 def score(
@@ -41,10 +41,10 @@ def score(
         return
     rows = {
         "rule": result.rule,
-        "fitness": f"{estimate(result)}  (95% interval, {result.replicates} replicates)",
+        "fitness": f"{result.with_margin()}  (95% interval, {result.replicates} replicates)",
     }
     if result.held_out:
-        rows["held out"] = estimate(result.held_out)
+        rows["held out"] = result.held_out.with_margin()
     rows |= {f"part {name}": f"{value:.4g}" for name, value in result.parts.items()}
     rows |= {f"case {name}": f"{value:.4g}" for name, value in result.cases.items() if loaded.cases}
     for name, text in rows.items():

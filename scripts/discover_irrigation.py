@@ -6,8 +6,5 @@ These lines work the same in a notebook. Running them again resumes the search, 
 import evolution
 
 run = evolution.evolve("irrigation", "runs/irrigation", seed=1)
-
-columns = ["fitness", "low", "high", "size", "rule"]
-print(run.top(5)[columns].to_string())
-print(run.baselines[columns].to_string())
+print(run)
 print(run.export("runs/irrigation/best.nlogo"))

@@ -30,15 +30,10 @@ PAPERS_RULES = [
 PAPERS_ORDER = "rand > util > alt > inc > heur > pseu > self"
 
 
-def say(progress: evolution.Progress) -> None:
-    if progress.message:
-        print(progress.message[:100], flush=True)
-
-
 def held_out_row(treatment: str, folder: Path, seed: int, rules: int) -> dict[str, object]:
     """Search on the other two treatments, and score the winner and the baselines on this one."""
     study = STUDY.replace(baselines=[MODEL_OF_2013, PAPERS_BEST])
-    run = evolution.evolve(study, folder, seed=seed, rules=rules, hold_out=[treatment], progress=say)
+    run = evolution.evolve(study, folder, seed=seed, rules=rules, hold_out=[treatment])
     winner = run.top(1).iloc[0]
     baselines = dict(zip(run.baselines["rule"], run.baselines["held_out"], strict=True))
     return {"treatment": treatment, **winner[["rule", "fitness", "held_out"]].to_dict(), **baselines}
@@ -81,7 +76,7 @@ def main() -> None:
     options = parser.parse_args()
     out, seed, rules = options.out, options.seed, options.rules
 
-    run = evolution.evolve(STUDY, out / "search", seed=seed, runs=RUNS, rules=rules // RUNS, progress=say)
+    run = evolution.evolve(STUDY, out / "search", seed=seed, runs=RUNS, rules=rules // RUNS)
     run.resample(best=100, samples=100, replicates=options.replicates)
     report = evolution.write_report(run)
     with evolution.Evaluator(STUDY) as evaluator:

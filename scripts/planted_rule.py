@@ -78,7 +78,7 @@ def planted_study(objective: Callable[[evolution.Outcomes], Floats] = agreement)
 
 def search(study: evolution.Study, seed: int) -> tuple[evolution.Score, Analysis]:
     with TemporaryDirectory() as folder:
-        run = evolution.evolve(study, folder, seed=seed, workers=1, progress=lambda _: None)
+        run = evolution.evolve(study, folder, seed=seed, workers=1, progress=False)
         return run.best, evolution.analyze(run)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from evolution import evolve, load_study, open_run
 from evolution.store import RunFolderError, Store
+from pybridge.studies import StudyError
 
 
 def dying_objective(marker):
@@ -65,19 +66,7 @@ def error(outcomes):
 """
     study, out = write_study(fit=fit), tmp_path / "run"
     pause.touch()
-    command = [
-        sys.executable,
-        "-m",
-        "pybridge_cli",
-        "evolve",
-        study,
-        "--out",
-        out,
-        "--seed",
-        "1",
-        "--workers",
-        "2",
-    ]
+    command = [sys.executable, "-m", "pybridge_cli", "evolve", study, "--out", out, "--seed=1", "--workers=2"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         deadline, leaders = time.monotonic() + 120, []
@@ -120,7 +109,7 @@ def test_an_interrupted_search_repeats_no_evaluation(planted, reference, results
         if progress.rules == moment:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt, match="To resume"):
         evolve(planted, tmp_path, seed=1, workers=1, progress=interrupt)
     with Store(tmp_path) as store:
         before = store.select("SELECT * FROM evaluations")
@@ -134,6 +123,40 @@ def test_a_finished_search_goes_on_with_a_larger_budget(planted, reference, resu
     evolve(planted, tmp_path, seed=1, workers=1, generations=1)
     assert len(evolve(planted, tmp_path, workers=1).rules) == 40
     assert results(evolve(planted, tmp_path, workers=1, generations=3))[1:] == results(reference)[1:]
+
+
+def test_a_smaller_budget_finishes_with_all_that_was_begun(planted, reference, results, tmp_path):
+    def interrupt(progress):
+        if progress.rules == 70:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evolve(planted, tmp_path, seed=1, workers=1, generations=1000, progress=interrupt)
+    assert results(evolve(planted, tmp_path, workers=1, generations=0)) == results(reference)
+
+
+def test_a_finished_search_starts_no_workers(planted, tmp_path, monkeypatch):
+    first = evolve(planted, tmp_path, workers=1, rules=5).top()
+    monkeypatch.delattr("evolution.workers.processes.Processes._start")
+    said = []
+    assert evolve(planted, tmp_path, workers=2, progress=said.append).top().equals(first)
+    assert len(said) == 1 and "already finished: 5 rules" in said[0].message
+
+
+def test_a_search_that_leaves_its_stored_course_is_refused(planted, results, tmp_path, monkeypatch):
+    before = results(evolve(planted, tmp_path, seed=1, workers=1, generations=1))
+    monkeypatch.setattr("evolution.search.FROM_FRONT", 0.9)
+    with pytest.raises(RunFolderError, match="now leads to other rules"):
+        evolve(planted, tmp_path, workers=1, generations=2)
+    assert open_run(tmp_path).finished and results(open_run(tmp_path)) == before
+
+
+def test_a_search_that_never_began_claims_no_folder(planted, tmp_path):
+    with pytest.raises(StudyError):
+        evolve(planted.replace(go="goo"), tmp_path, workers=1)
+    (tmp_path / "study").mkdir()
+    with pytest.raises(RunFolderError, match="would be overwritten"):
+        evolve(planted, tmp_path, workers=1)
 
 
 def test_a_changed_study_is_refused_with_the_reason(write_study, tmp_path):

@@ -84,9 +84,9 @@ def test_draws_do_not_depend_on_how_they_are_split(seed, block, start):
         assert (seeds % 4 == stream).all() and (seeds >= -(2**31)).all() and (seeds < 2**31).all()
 
 
-@pytest.mark.parametrize("degrees", [1, 9, 29, 30, 99, 10**5])
-def test_the_interval_is_students(degrees):
-    assert t_quantile(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), abs=1e-5)
+def test_the_interval_is_students():
+    degrees = [*range(1, 100), 10**5]
+    assert [*map(t_quantile, degrees)] == pytest.approx(stats.t.ppf(0.975, degrees), abs=1e-5)
 
 
 def test_two_command_decisions_in_one_procedure_and_factors_that_build_strings(study_of, engine):

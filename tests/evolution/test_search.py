@@ -3,12 +3,15 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import evolution
 import pybridge
 from evolution import evolve, open_run
 from evolution.draws import Stream
 from evolution.store import RunFolderError, Store
+from evolution.study import SearchSettings
 from pybridge.studies import StudyError
 
 BAD_FACTORS = """
@@ -76,6 +79,31 @@ def test_a_mistake_stops_the_search_before_it_starts(write_study, tmp_path, edit
     assert evolve(write_study(), tmp_path, workers=1, rules=5).finished
 
 
+def test_a_small_search_rescores_no_rule_that_is_clearly_behind(planted, tmp_path):
+    def run(name):
+        return evolve(planted, tmp_path / name, seed=1, workers=1, rules=20, finalists=10)
+
+    few = run("few")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("evolution.search.LEAST_FINALISTS", 10)
+        every = run("every")
+    assert 3 <= len(few.top()) < 10 <= len(every.top())
+    assert few.top(3).equals(every.top(3)) and few.front.equals(every.front)
+
+
+@given(
+    population=st.integers(2, 9),
+    generations=st.none() | st.integers(0, 9),
+    rules=st.none() | st.integers(1, 99),
+)
+def test_the_generations_add_up_to_the_budget(population, generations, rules):
+    settings = SearchSettings(population=population, generations=generations, rules=rules)
+    tried = 0
+    for generation in range(100):
+        tried += settings.offspring(generation, tried, seconds=0)
+    assert tried == settings.most_rules
+
+
 def test_budgets_and_independent_runs(planted, tmp_path):
     rules = evolve(planted, tmp_path / "a", seed=1, workers=1, rules=25, runs=2).rules
     assert rules["run"].value_counts().to_dict() == {0: 25, 1: 25}
@@ -134,6 +162,15 @@ def test_a_long_rule_is_exported_as_a_procedure(tmp_path):
 def test_export_spares_the_studys_own_model(planted):
     with pytest.raises(pybridge.PybridgeError, match="study's own model"):
         evolution.export_rule(planted, "risk", planted.folder / "model.nlogo")
+
+
+def test_export_replaces_only_an_earlier_export(reference, tmp_path):
+    path = reference.export(tmp_path / "best.nlogo")
+    assert "Evolved rule: age" in reference.export(path, "age").read_text(encoding="utf-8")
+    path.write_text("to my-own-work end")
+    with pytest.raises(pybridge.PybridgeError, match="not an earlier export"):
+        reference.export(path)
+    assert path.read_text() == "to my-own-work end"
 
 
 def test_the_commands(cli, planted, reference, tmp_path):

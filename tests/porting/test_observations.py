@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evolution import Outcomes, Study
-from evolution.objective import load_objective
+from evolution.scorer import load_objective
 from pybridge import PybridgeError
 
 DATA = "tick,sheep,Wolf count\n0,10,1\n1,20,2\n2,30,3\n"
@@ -119,6 +119,9 @@ def test_a_european_spreadsheet_gives_the_clean_result(tmp_path):
         (DATA, {"study": {"cases": {"a": {}, "b": {}}}}, "several cases"),
         (DATA, {"start": 1}, "line 2.*before tick 0"),
         ("year,sheep\n0,1\n1,2\n", {}, 'tick = "year"'),
+        ("Time (s),sheep\n0,1\n", {}, r'tick = "Time \(s\)"'),
+        ("Woche,sheep\n0,1\n1,2\n", {}, 'tick = "Woche"'),
+        ("Fecha,sheep\n31/01/2020,1\n01/02/2020,2\n", {}, 'tick = "Fecha"'),
         ("year,sheep\n2001,1\n", {"tick": "year"}, "start = 2001"),
         ("tick,goats\n0,1\n", {}, "No column"),
         ("tick,sheep\n0,0\n", {"distance": "relative"}, "line 2"),

@@ -1,94 +1,23 @@
-"""Where jobs are performed: in this process, or in worker processes that each keep the model loaded."""
+"""Jobs in worker processes on this machine, each of which keeps the model loaded."""
 
 import os
 import signal
 import threading
 import time
-from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from typing import Any, Self, TypeVar
+from typing import Any
+
+import cloudpickle
+import psutil
+from loky import ProcessPoolExecutor
 
 from evolution.evaluation import Evaluator
 from evolution.jobs import Job, Result, perform
 from evolution.study import Study
+from evolution.workers.base import DEATHS, DIED, T, Workers, end_if_stuck, pack
 from pybridge.errors import PybridgeError
-
-T = TypeVar("T")
-
-DEATHS = 3
-"""A rule fails once this many workers have died while they evaluated it."""
-DIED = f"{DEATHS} workers in a row died or got stuck while they evaluated the rule."
-GRACE = 20
-"""Seconds past a time limit after which a worker counts as stuck."""
-
-
-class Workers(ABC):
-    @abstractmethod
-    def call(self, function: Callable[[Evaluator], T]) -> T:
-        """Run a function on any one worker."""
-
-    @abstractmethod
-    def perform(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
-        """Yield each job's index and result as it completes."""
-
-    @abstractmethod
-    def close(self) -> None: ...
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def start_workers(study: Study, engine: str, workers: int | None, scheduler: Any = None) -> Workers:
-    """`scheduler` is a Dask scheduler's address or a client. Without one, None takes all cores."""
-    if scheduler is not None:
-        from evolution.cluster import Cluster
-
-        return Cluster(study, engine, scheduler)
-    if workers is None:
-        from loky import cpu_count
-
-        workers = cpu_count()
-    if workers < 1:
-        raise PybridgeError(f"The number of workers must be at least 1, not {workers}.")
-    return ThisProcess(study, engine) if workers == 1 else Processes(study, engine, workers)
-
-
-class ThisProcess(Workers):
-    def __init__(self, study: Study, engine: str) -> None:
-        self._evaluator = Evaluator(study, engine)
-
-    def call(self, function: Callable[[Evaluator], T]) -> T:
-        return function(self._evaluator)
-
-    def perform(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
-        return enumerate(perform(self._evaluator, job) for job in jobs)
-
-    def close(self) -> None:
-        self._evaluator.close()
-
-
-def pack(value: object) -> bytes:
-    """For a worker of this very search. It takes along functions from a script or a notebook."""
-    import cloudpickle
-
-    try:
-        return bytes(cloudpickle.dumps(value))
-    except Exception as error:
-        raise PybridgeError(
-            f"The objective cannot be sent to a worker ({error}). Use one worker, or define it in a file."
-        ) from None
-
-
-def end_if_stuck(evaluator: Evaluator) -> None:
-    """Code outside the engine's reach, as in an extension, can be stopped only with its process."""
-    deadline = evaluator.world.engine.deadline
-    if deadline is not None and time.monotonic() > deadline + GRACE:
-        os._exit(1)
 
 
 class Processes(Workers):
@@ -101,8 +30,6 @@ class Processes(Workers):
         self._pool = self._start()
 
     def _start(self) -> Any:
-        from loky import ProcessPoolExecutor
-
         threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         arguments = (self._setup, os.getpid())
         return ProcessPoolExecutor(self._count, initializer=_begin, initargs=arguments, env=threads)
@@ -164,8 +91,6 @@ _loaded: Evaluator | Exception | None = None
 
 
 def _begin(setup: bytes, parent: int) -> None:
-    import cloudpickle
-
     global _loaded
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()
@@ -177,8 +102,6 @@ def _begin(setup: bytes, parent: int) -> None:
 
 def _watch(parent: int) -> None:
     """End this worker when its parent is gone or it is stuck."""
-    import psutil
-
     try:
         process = psutil.Process(parent)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:

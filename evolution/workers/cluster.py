@@ -5,19 +5,21 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+import cloudpickle
 
 from evolution.bundle import bundle_study, restore_study
 from evolution.evaluation import Evaluator
 from evolution.jobs import Job, Result, perform
 from evolution.study import Study
-from evolution.workers import DIED, Workers, end_if_stuck, pack
+from evolution.workers.base import DIED, T, Workers, end_if_stuck, pack
 from pybridge import __version__
 from pybridge.errors import PybridgeError
 
-T = TypeVar("T")
 CONNECT_SECONDS = 15
 
 
@@ -45,6 +47,7 @@ class Cluster(Workers):
         shipment = _Shipment(uuid.uuid4().hex, __version__, bundle.settings, files, function, engine)
         self._own_client = not isinstance(scheduler, distributed.Client)
         self._client: Any = scheduler
+        self._running: dict[Any, int] = {}
         if self._own_client:
             try:
                 self._client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -57,8 +60,6 @@ class Cluster(Workers):
         return self._client.submit(_with_evaluator, self._shipment, *call, pure=False)
 
     def _result(self, future: Any) -> Any:
-        from concurrent.futures import CancelledError
-
         try:
             return future.result()
         except CancelledError:
@@ -74,7 +75,7 @@ class Cluster(Workers):
         return result
 
     def perform(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
-        running = {self._submit(perform, job): index for index, job in enumerate(jobs)}
+        running = self._running = {self._submit(perform, job): index for index, job in enumerate(jobs)}
         suspects = []
         for future in self._dask.as_completed(list(running), loop=self._client.loop):
             index = running.pop(future)
@@ -91,6 +92,9 @@ class Cluster(Workers):
                 yield index, Result.failure(DIED)
 
     def close(self) -> None:
+        # The user's own client lives on, and would finish the jobs of an interrupted search.
+        for future in (*self._running, self._shipment):
+            future.release()
         if self._own_client:
             self._client.close()
 
@@ -113,7 +117,7 @@ def _with_evaluator(shipment: _Shipment, function: Callable[..., T], *arguments:
 
 
 def _load(shipment: _Shipment) -> None:
-    import cloudpickle
+    from distributed import get_worker
 
     if shipment.version != __version__:
         raise PybridgeError(f"A worker has pybridge {__version__}, and the search has {shipment.version}.")
@@ -121,7 +125,8 @@ def _load(shipment: _Shipment) -> None:
         evaluator, folder = _loaded.popitem()[1]
         evaluator.close()
         folder.cleanup()
-    folder = tempfile.TemporaryDirectory(prefix="pybridge-", ignore_cleanup_errors=True)
+    # Dask clears a worker's own folder away, also after the worker was killed.
+    folder = tempfile.TemporaryDirectory(dir=get_worker().local_directory, ignore_cleanup_errors=True)
     for name, content in shipment.files.items():
         path = Path(folder.name, name)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,2 @@
+def error(outcomes):
+    return outcomes["miss"]
