@@ -118,9 +118,13 @@ def common(kinds: abc.Collection[Type]) -> Type:
     return narrowest(frozenset().union(*map(tags_of, kinds)))
 
 
-@cache
 def field(record: Any, name: str) -> tuple[int, Type, str]:
     """A field's position in words, its type, and a name that it shares with no other field."""
+    return _field(record, name)
+
+
+@cache
+def _field(record: Any, name: str) -> tuple[int, Type, str]:
     owner = next((base for base in record.__mro__ if name in inspect.get_annotations(base)), None)
     if owner is None:
         raise TypeError(f"{record.__name__} has no field {name}")
