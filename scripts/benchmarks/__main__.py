@@ -1,18 +1,21 @@
 """Times pybridge beside whichever of its peers are present, and prints a Markdown table for each part.
 
-    python -m scripts.benchmarks [PART...] [--authors DIR] [--emd DIR]
+    python -m scripts.benchmarks [PART...] [--authors DIR] [--emd DIR [--run-emd PYTHON NETLOGO]]
 
 --authors is a checkout of github.com/LuxMiranda/irrigation at 2022e5a, and --emd one of
-github.com/chathika/EvolutionaryModelDiscovery. Run it on an idle machine.
+github.com/chathika/EvolutionaryModelDiscovery. --run-emd takes a Python in which EMD is installed, and
+its `netlogo_path`. Run it on an idle machine.
 """
 
 import argparse
 from collections.abc import Callable, Iterator
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from scripts.benchmarks import (
     anasazi,
+    anasazi_emd,
     behaviorspace,
     commands,
     extensions,
@@ -24,29 +27,25 @@ from scripts.benchmarks import (
     ticks,
     training,
 )
-from scripts.benchmarks.measure import Row, engines
+from scripts.benchmarks.measure import Line, engines, print_table
+
+Part = Callable[[], Iterator[Line]]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART")
-    parser.add_argument("--authors", type=Path, metavar="DIR")
-    parser.add_argument("--emd", type=Path, metavar="DIR")
-    options = parser.parse_args()
-    parts: dict[str, Callable[[], Iterator[Row]]] = {
-        "start": commands.starts,
+def available(options: argparse.Namespace) -> dict[str, Part]:
+    parts: dict[str, Part] = {
         "irrigation": partial(irrigation.rows, options.authors),
         "search": partial(search.cost, options.authors),
         "workers": search.two_workers,
+        "growth": growth.rows,
         "ticks": ticks.rows,
         "training": training.rows,
-        "growth": growth.rows,
-        "commands": partial(commands.rows, "native"),
+        "start": commands.starts,
+        "commands": commands.rows,
         "large-run": report.rows,
     }
     if "netlogo" in engines():
         parts |= {
-            "commands-netlogo": partial(commands.rows, "netlogo"),
             "behaviorspace": behaviorspace.rows,
             "library": partial(library.rows, library.TUNED),
             "held-out": partial(library.rows, library.HELD_OUT),
@@ -54,12 +53,30 @@ def main() -> None:
         }
         if options.emd:
             parts["anasazi"] = partial(anasazi.rows, options.emd)
+    if options.emd and options.run_emd:
+        parts["emd"] = partial(anasazi_emd.rows, options.emd, *options.run_emd)
+    return parts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    parser.add_argument("--authors", type=Path, metavar="DIR")
+    parser.add_argument("--emd", type=Path, metavar="DIR")
+    parser.add_argument("--run-emd", nargs=2, metavar=("PYTHON", "NETLOGO"))
+    options = parser.parse_args()
+    parts, failed = available(options), []
     if unknown := set(options.parts) - set(parts):
         parser.error(f"{', '.join(unknown)}: the parts that can run here are {', '.join(parts)}")
     for name in options.parts or parts:
-        print(f"\n### {name}\n\n| Work | Time | Beside | Ratio | |\n| --- | --- | --- | --- | --- |")
-        for row in parts[name]():
-            print(row, flush=True)
+        print(f"\n### {name}\n", flush=True)
+        # A process each, so that no part runs on a Java that an earlier one has tuned to other code.
+        process = get_context("spawn").Process(target=print_table, args=[parts[name]])
+        process.start()
+        process.join()
+        failed += [name] if process.exitcode else []
+    if failed:
+        raise SystemExit(f"These parts failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Every command from a new process, beside its Python call in a warm one, on small and tenfold inputs."""
+"""Every command beside its Python call, on each engine, on a small input and a tenfold one."""
 
 import shlex
 import sys
@@ -6,127 +6,160 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import ClassVar
 
-from scripts.benchmarks.measure import PYBRIDGE, Row, run_process
+from scripts.benchmarks.measure import PYBRIDGE, Row, duration, engines, run_process
 
-RULE = "argmin(pseu * (inc - down) / (heur + up) - rand)"
-WARM_CALL = """
-import time, pybridge, pybridge.learning, evolution
+RULE = "argmax(alt * (down - self) / (rand + inc) + heur)"
+TOWN = "port solar --out town --line 55 --observed adoption.csv"
+CALL_TWICE = """
+import time
+began = time.perf_counter()
+import pybridge, pybridge.learning, evolution
 if __name__ == "__main__":
     for out in ("first", "second"):
-        start = time.perf_counter()
         {call}
-    print(time.perf_counter() - start)
+        print(time.perf_counter() - began)
+        began = time.perf_counter()
 """
 
 
 @dataclass(frozen=True)
 class Job:
-    """`{n}` is the size, and `{run}` a finished search of so many rules."""
+    """`{n}` is the size, `{town}` the tutorial's study, and `{run}` a finished search of `{n}` rules."""
 
+    size: int
+    unit: str
     command: str
     call: str
-    unit: str
-    sizes: dict[str, int]
-    """The small size for each engine that it runs on."""
 
 
 JOBS = (
     Job(
-        "run irrigation --ticks {n} --report water --seed 1 --engine {engine}",
-        "world = pybridge.load('irrigation', '{engine}'); world.run(ticks={n}, reporters='water')",
+        9,
         "ticks",
-        {"native": 9, "netlogo": 9},
+        "run irrigation --ticks {n} --report water --seed 1 --engine {engine}",
+        "pybridge.load('irrigation', '{engine}').run(ticks={n}, reporters='water', seed=1)",
     ),
     Job(
+        20,
+        "replicates",
         f"score irrigation '{RULE}' --replicates {{n}} --engine {{engine}}",
         f"evolution.score('irrigation', '{RULE}', replicates={{n}}, engine='{{engine}}')",
-        "replicates",
-        {"native": 100, "netlogo": 10},
     ),
     Job(
-        "evolve irrigation --rules {n} --seed 1 --out {run} --engine {engine}",
-        "evolution.evolve('irrigation', out, rules={n}, seed=1, engine='{engine}', progress=None)",
-        "rules",
-        {"native": 100},
-    ),
-    Job("top {run}", "evolution.open_run('{run}').scores()", "rules", {"native": 100}),
-    Job("report {run}", "evolution.write_report('{run}', out)", "rules", {"native": 100}),
-    Job(
-        "export {run} -o best.nlogo",
-        "run = evolution.open_run('{run}'); evolution.export_rule(run.study, run.best.rule, out + '.nlogo')",
-        "rules",
-        {"native": 100},
-    ),
-    Job(
+        10,
+        "rules of the tutorial's town",
         "evolve {town} --rules {n} --seed 1 --out run --engine {engine}",
         "evolution.evolve('{town}', out, rules={n}, seed=1, engine='{engine}', progress=None)",
-        "rules of the tutorial's town",
-        {"native": 10, "netlogo": 10},
     ),
     Job(
+        1000,
+        "experiences",
         "learn public-goods --mode threshold --experiences {n} --no-figures --seed 1 --engine {engine}",
         "pybridge.learning.learn('public-goods', mode='threshold', experiences={n}, seed=1, "
         "engine='{engine}')",
-        "experiences",
-        {"native": 1000, "netlogo": 1000},
     ),
     Job(
-        "calibrate irrigation --rule 'sample(util)' --fit beta=0:1 --evaluations {n} --engine {engine}",
-        "import evolution.calibration as c; "
-        "c.calibrate_parameters('irrigation', dict(beta=(0, 1)), rule='sample(util)', evaluations={n})",
+        6,
         "evaluations",
-        {"native": 6},
+        "calibrate {town} --fit slope-shade=0:1 --evaluations {n} --engine {engine}",
+        "import evolution.calibration as c; "
+        "c.calibrate_parameters('{town}', {{'slope-shade': (0, 1)}}, evaluations={n}, engine='{engine}')",
     ),
     Job(
-        "port solar --out town --line 55 --maximize 'count turtles' --ticks {n}",
-        "evolution.port('solar', out, line='55', maximize='count turtles', ticks={n})",
+        2,
         "ticks",
-        {"native": 2},
+        "port solar --out town --line 55 --maximize 'count turtles' --ticks {n} --engine {engine}",
+        "evolution.port('solar', out, line='55', maximize='count turtles', ticks={n}, engine='{engine}')",
     ),
     Job(
+        2,
+        "ticks compared",
         "check {town} --ticks {n} --engine {engine}",
         "evolution.check('{town}', ticks={n}, engine='{engine}')",
-        "ticks compared",
-        {"native": 2},
+    ),
+    Job(
+        100,
+        "rules of irrigation",
+        "evolve irrigation --rules {n} --seed 1 --out {run}",
+        "evolution.evolve('irrigation', out, rules={n}, seed=1, progress=None)",
+    ),
+    Job(100, "rules", "top {run}", "evolution.open_run('{run}').scores()"),
+    Job(100, "rules", "report {run}", "evolution.write_report('{run}', out)"),
+    Job(
+        100,
+        "rules",
+        "export {run} -o best.nlogo",
+        "run = evolution.open_run('{run}'); evolution.export_rule(run.study, run.best.rule, out + '.nlogo')",
     ),
 )
 
 
+@dataclass(frozen=True)
+class Timing:
+    """Each list has a figure for `native`, and then one for `netlogo` if the job ran there too."""
+
+    HEADER: ClassVar[tuple[str, ...]] = (
+        "Work",
+        "Command",
+        "Python, cold",
+        "Python, warm",
+        "MB",
+        "MB, Python",
+    )
+    work: str
+    seconds: list[tuple[float, ...]]
+    megabytes: list[tuple[float, ...]]
+
+    def cells(self) -> tuple[str, ...]:
+        times = (
+            duration(ours) + "".join(f" / {duration(each)} ({each / ours:.1f})" for each in theirs)
+            for ours, *theirs in zip(*self.seconds, strict=True)
+        )
+        sizes = (" / ".join(f"{each:.0f}" for each in both) for both in zip(*self.megabytes, strict=True))
+        return self.work, *times, *sizes
+
+
 def starts() -> Iterator[Row]:
-    """What a new user waits for."""
-    score = [*PYBRIDGE, "score", "irrigation", RULE]
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        empty = {"PYBRIDGE_CACHE": name}
-        for work, command, settings in (
-            ("`pybridge score`, first use", score, empty),
-            ("`pybridge score`, warm", score, empty),
-            ("`pybridge --help`", [*PYBRIDGE, "--help"], None),
-            ("`pybridge doctor`", [*PYBRIDGE, "doctor"], None),
-        ):
-            done = run_process(command, folder, settings)
-            yield Row(work, done.seconds, note=f"{done.megabytes:.0f} MB")
+    """What a new user waits for. A first use has an empty cache."""
+    commands = [
+        f"score irrigation '{RULE}'",
+        "learn public-goods --mode threshold --experiences 1000 --no-figures",
+        *(["run irrigation --ticks 1 --engine netlogo"] if "netlogo" in engines() else []),
+        "doctor",
+    ]
+    for words in map(shlex.split, commands):
+        name = " ".join(words[:1] + words[-2:] * ("--engine" in words))
+        with TemporaryDirectory() as folder:
+            empty = {"PYBRIDGE_CACHE": folder, "NUMBA_CACHE_DIR": folder}
+            for when in ("first use", "warm"):
+                done = run_process([*PYBRIDGE, *words], Path(folder), empty)
+                yield Row(f"`pybridge {name}`, {when}", done.seconds, note=f"{done.megabytes:.0f} MB")
+    done = run_process([*PYBRIDGE, "--help"], Path())
+    yield Row("`pybridge --help`", done.seconds, note=f"{done.megabytes:.0f} MB")
 
 
-def rows(engine: str) -> Iterator[Row]:
+def rows() -> Iterator[Timing]:
     with TemporaryDirectory() as name:
         shared = Path(name)
-        run_process(
-            [*PYBRIDGE, *shlex.split("port solar --out town --line 55 --observed adoption.csv")], shared
-        )
-        for job in (job for job in JOBS if engine in job.sizes):
-            for size in (job.sizes[engine], 10 * job.sizes[engine]):
+        run_process([*PYBRIDGE, *shlex.split(TOWN)], shared)
+        for job in JOBS:
+            for size in (job.size, 10 * job.size):
                 run, town = ((shared / each).as_posix() for each in (f"run{size}", "town"))
-                yield _time(job, {"n": size, "engine": engine, "run": run, "town": town})
+                fields = {"n": size, "run": run, "town": town}
+                used = engines() if "{engine}" in job.command else ["native"]
+                seconds, megabytes = zip(
+                    *(_time(job, fields | {"engine": each}) for each in used), strict=True
+                )
+                yield Timing(f"`{job.command.split()[0]}`, {size:,} {job.unit}", [*seconds], [*megabytes])
 
 
-def _time(job: Job, fields: dict[str, object]) -> Row:
+def _time(job: Job, fields: dict[str, object]) -> tuple[tuple[float, ...], tuple[float, ...]]:
     with TemporaryDirectory() as folder:
-        command = [word.format(**fields) for word in shlex.split(job.command)]
-        cold = run_process([*PYBRIDGE, *command], Path(folder))
-        warm = run_process(
-            [sys.executable, "-c", WARM_CALL.format(call=job.call.format(**fields))], Path(folder)
-        )
-    work = f"`{command[0]}`, {fields['n']:,} {job.unit}, {fields['engine']}"
-    return Row(work, float(warm.output.split()[-1]), "command line", cold.seconds, f"{cold.megabytes:.0f} MB")
+        words = [word.format(**fields) for word in shlex.split(job.command)]
+        command = run_process([*PYBRIDGE, *words], Path(folder))
+        script = CALL_TWICE.format(call=job.call.format(**fields))
+        python = run_process([sys.executable, "-c", script], Path(folder))
+    cold, warm = map(float, python.output.split()[-2:])
+    return (command.seconds, cold, warm), (command.megabytes, python.megabytes)

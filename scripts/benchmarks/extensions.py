@@ -1,4 +1,4 @@
-"""Files and the table, array, csv and rnd extensions on both engines, warm."""
+"""Long lists, files and the table, array, csv and rnd extensions on both engines, warm."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,6 +25,8 @@ end
 READ = 'file-open "rows.txt" set result 0 while [not file-at-end?] [ set result {} ] file-close'
 WRITE = 'file-open "out.txt" {} file-close-all file-delete "out.txt"'
 PROGRAMS = {
+    "replace-item, 100,000 items": """let xs range 100000
+        repeat 300000 [ let i random 100000 set xs replace-item i xs (item i xs + 1) ] set result sum xs""",
     "table, number keys": """let t table:make repeat 300000 [ let k random 50000
         table:put t k 1 + table:get-or-default t k 0 ] set result table:length t""",
     "table, string keys": """let t table:make repeat 300 [ foreach words [k ->

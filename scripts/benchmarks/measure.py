@@ -4,12 +4,12 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
 import psutil
 
@@ -20,21 +20,35 @@ from pybridge.language.model import Model
 PYBRIDGE = (sys.executable, "-m", "pybridge_cli")
 
 
+class Line(Protocol):
+    HEADER: ClassVar[tuple[str, ...]]
+
+    def cells(self) -> tuple[str, ...]: ...
+
+
+def print_table(lines: Callable[[], Iterable[Line]]) -> None:
+    for number, line in enumerate(lines()):
+        heading = [line.HEADER, ("---",) * len(line.HEADER)] if number == 0 else []
+        for cells in (*heading, line.cells()):
+            print("|", " | ".join(cells), "|", flush=True)
+
+
 @dataclass(frozen=True)
 class Row:
     """Times are in seconds."""
 
+    HEADER: ClassVar[tuple[str, ...]] = ("Work", "Time", "Beside", "Ratio", "")
     work: str
     ours: float
     peer: str = ""
     theirs: float | None = None
     note: str = ""
 
-    def __str__(self) -> str:
-        beside = (
-            f"{self.peer} {duration(self.theirs)} | {self.theirs / self.ours:.1f}" if self.theirs else " | "
-        )
-        return f"| {self.work} | {duration(self.ours)} | {beside} | {self.note} |"
+    def cells(self) -> tuple[str, ...]:
+        if not self.theirs:
+            return self.work, duration(self.ours), "", "", self.note
+        beside = f"{self.peer} {duration(self.theirs)}"
+        return self.work, duration(self.ours), beside, f"{self.theirs / self.ours:.1f}", self.note
 
 
 def duration(seconds: float) -> str:
