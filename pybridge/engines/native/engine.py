@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybridge.engines.base import NO_INPUTS, Engine, Inputs
-from pybridge.engines.native import library
+from pybridge.engines.native import library, records
 from pybridge.engines.native.compiler.constants import constants_check
 from pybridge.engines.native.compiler.emit import compile_entry
 from pybridge.engines.native.compiler.unit import KINDS, Context
@@ -25,7 +25,7 @@ from pybridge.engines.native.machine import Machine
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, span
 from pybridge.engines.native.objects import Object, model_object
 from pybridge.engines.native.plot_code import PlotCode
-from pybridge.engines.native.runtime import chance, entry, files, printing, records, world
+from pybridge.engines.native.runtime import chance, entry, files, printing, world
 from pybridge.engines.native.startup import start_world
 from pybridge.engines.native.units import Units
 from pybridge.errors import CompileError, Place, PybridgeError, RunError, TimeLimitError, UnsupportedError

@@ -13,8 +13,8 @@ from pybridge.engines.native.host.base import Host
 from pybridge.engines.native.host.text import tag_of
 from pybridge.engines.native.kernel.api import TAG_SHIFT, WORD, Tag
 from pybridge.engines.native.memory import WORDS, View, number_bits, read_bytes, span
+from pybridge.engines.native.records import Breed
 from pybridge.engines.native.runtime import entry, linking, set_building, turtles, vectors
-from pybridge.engines.native.runtime.records import Breed
 from pybridge.errors import PybridgeError
 
 

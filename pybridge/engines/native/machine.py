@@ -11,11 +11,11 @@ from typing import Any
 
 import psutil
 
-from pybridge.engines.native import llvm
+from pybridge.engines.native import llvm, records
 from pybridge.engines.native.kernel.api import PAYLOAD, TAG_SHIFT, WORD, Record, Tag, static_offset
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.memory import NOBODY, WORDS, View, decode, number_bits, span
-from pybridge.engines.native.runtime import control, entry, heap, records, strings, vectors
+from pybridge.engines.native.runtime import control, entry, heap, strings, vectors
 from pybridge.engines.native.sites import Sites
 from pybridge.errors import RunError, UnsupportedError
 from pybridge.values import as_number

@@ -7,7 +7,7 @@ from typing import Any
 
 from pybridge.engines.native.kernel.api import PAYLOAD, TAG_SHIFT, TAGGED, WORD, Record, String, Tag
 from pybridge.engines.native.kernel.types import BOOL, FLOAT, STRING, Boxed, Pointer, field, tags_of
-from pybridge.engines.native.runtime.records import List
+from pybridge.engines.native.records import List
 
 # All memory as one array, indexed by address / 8. This is several times quicker than `from_address`.
 WORDS: Any = (ctypes.c_int64 * (PAYLOAD // WORD)).from_address(0)

@@ -14,8 +14,8 @@ from pybridge.engines.native.kernel.expressions import Argument, Macro
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.kernel.types import Expanded, Pointer, Tags, Type, tags_of
 from pybridge.engines.native.primitives import CONTEXT_INPUTS, FIXED_INPUTS
+from pybridge.engines.native.records import Breed, Command, Reporter
 from pybridge.engines.native.runtime import closures, complaints, control
-from pybridge.engines.native.runtime.records import Breed, Command, Reporter
 from pybridge.language.agent_kinds import READERS
 from pybridge.language.primitives import Type as Syntactic
 from pybridge.language.primitives import all_primitives

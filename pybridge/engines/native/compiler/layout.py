@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from pybridge.engines.native.kernel.api import Record, Tag
-from pybridge.engines.native.runtime.records import Link, Patch, Turtle
+from pybridge.engines.native.records import Link, Patch, Turtle
 from pybridge.engines.native.runtime.world import MOST_GLOBALS
 from pybridge.errors import UnsupportedError
 from pybridge.language.tree import Breed, Program

@@ -9,8 +9,8 @@ from pybridge.engines.native.kernel.builder import NONE, NOTHING, Operand, liter
 from pybridge.engines.native.kernel.expressions import Location, pack
 from pybridge.engines.native.kernel.functions import CLOSURE_INPUTS
 from pybridge.engines.native.kernel.types import ANY, BOOL, INT, Boxed, Pointer, Type
+from pybridge.engines.native.records import FINISHED, STOPPED, Closure, Code, Command, Reporter
 from pybridge.engines.native.runtime import closures, control
-from pybridge.engines.native.runtime.records import FINISHED, STOPPED, Closure, Code, Command, Reporter
 from pybridge.language.tree import Block, Lambda, Local, Node, Procedure, ProcedureCall
 
 _SOMEONE = Boxed(ANYONE)

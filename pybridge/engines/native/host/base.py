@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from pybridge.engines.native.kernel.api import Tag, trait
-from pybridge.engines.native.runtime.records import Reporter
+from pybridge.engines.native.records import Reporter
 from pybridge.language.model import Model
 from pybridge.language.tree import Program
 

@@ -10,7 +10,7 @@ from typing import Any, TextIO, cast
 
 from pybridge.engines.native.host.base import Host, host
 from pybridge.engines.native.primitives import primitive, refusal, refused_when_reached
-from pybridge.engines.native.runtime.records import List
+from pybridge.engines.native.records import List
 from pybridge.errors import CompileError, RunError
 from pybridge.language.literals import read_literal
 from pybridge.language.tokens import Kind, tokenize

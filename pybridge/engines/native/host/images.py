@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import cast
 
 from pybridge.engines.native.host.base import Host, host
-from pybridge.engines.native.runtime.records import List
+from pybridge.engines.native.records import List
 
 
 @host

@@ -7,7 +7,7 @@ from pathlib import Path
 from pybridge.engines.native.host.base import Host, host
 from pybridge.engines.native.memory import View
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.records import Agent, List
+from pybridge.engines.native.records import Agent, List
 from pybridge.errors import UnsupportedError
 
 _NAP = 0.02

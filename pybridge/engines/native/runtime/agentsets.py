@@ -16,9 +16,9 @@ from pybridge.engines.native.kernel.api import (
     size_of,
 )
 from pybridge.engines.native.kernel.intrinsics import prefetch
+from pybridge.engines.native.records import Agent, AgentSet, Breed, Link, List, Turtle, Value
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Turtle, Value
 from pybridge.engines.native.runtime.vectors import (
     copy_items,
     cut_to,

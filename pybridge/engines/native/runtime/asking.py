@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from pybridge.engines.native.kernel.api import inline, null
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, CommandBlock, List, ReporterBlock, Value
 from pybridge.engines.native.runtime.agentsets import add, count_members, members, new_set, shuffled, tidy
 from pybridge.engines.native.runtime.complaints import dead_agent, not_a_condition
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.records import Agent, AgentSet, CommandBlock, List, ReporterBlock, Value
 from pybridge.engines.native.runtime.vectors import new_list, push
 from pybridge.engines.native.runtime.world import world
 

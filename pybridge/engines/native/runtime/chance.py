@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pybridge.engines.native.kernel.api import Record, at, cold, inline, size_of, static
 from pybridge.engines.native.kernel.intrinsics import move_bytes, shift_right, sqrt, unsigned_remainder
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Generator
 from pybridge.engines.native.runtime.control import control, error
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.numbers import finite, whole
-from pybridge.engines.native.runtime.records import Generator
 from pybridge.engines.native.runtime.strictmath import log
 
 WORDS = 624

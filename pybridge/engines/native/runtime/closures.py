@@ -19,6 +19,15 @@ from pybridge.engines.native.kernel.api import (
 )
 from pybridge.engines.native.kernel.intrinsics import call_code, keep_until_here, zero_bytes
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import (
+    STOPPED,
+    Agent,
+    AnonymousCommand,
+    Closure,
+    Code,
+    Reporter,
+    Value,
+)
 from pybridge.engines.native.runtime.chance import copy_of_main, new_generator, with_generator
 from pybridge.engines.native.runtime.comparison import is_nobody, tag_of
 from pybridge.engines.native.runtime.complaints import NAME
@@ -31,15 +40,6 @@ from pybridge.engines.native.runtime.control import (
     unsupported,
 )
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import (
-    STOPPED,
-    Agent,
-    AnonymousCommand,
-    Closure,
-    Code,
-    Reporter,
-    Value,
-)
 from pybridge.engines.native.runtime.strings import hash_text, same_text
 from pybridge.engines.native.runtime.world import world
 

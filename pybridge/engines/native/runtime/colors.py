@@ -4,10 +4,10 @@ from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.kernel.intrinsics import bits, floor, from_bits
 from pybridge.engines.native.palette import HUES, SHADES, SWATCHES
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List, Value
 from pybridge.engines.native.runtime.complaints import NAME
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.numbers import finite, java_int
-from pybridge.engines.native.runtime.records import List, Value
 from pybridge.engines.native.runtime.rounding import java_round, precision
 from pybridge.engines.native.runtime.variables import wrap_color
 from pybridge.engines.native.runtime.vectors import list_of, new_list, slice_of

@@ -4,11 +4,7 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import TAG_SHIFT, Tag, inline
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.agentsets import same_members
-from pybridge.engines.native.runtime.complaints import NAME
-from pybridge.engines.native.runtime.control import error, poll
-from pybridge.engines.native.runtime.entries import place_of, places
-from pybridge.engines.native.runtime.records import (
+from pybridge.engines.native.records import (
     Agent,
     AgentSet,
     Breed,
@@ -23,6 +19,10 @@ from pybridge.engines.native.runtime.records import (
     Value,
     Vector,
 )
+from pybridge.engines.native.runtime.agentsets import same_members
+from pybridge.engines.native.runtime.complaints import NAME
+from pybridge.engines.native.runtime.control import error, poll
+from pybridge.engines.native.runtime.entries import place_of, places
 from pybridge.engines.native.runtime.strings import compare_text, same_text
 
 

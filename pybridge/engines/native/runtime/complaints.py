@@ -2,8 +2,8 @@
 
 from pybridge.engines.native.host.text import NAME, mask_of, name_of_kinds, name_of_types
 from pybridge.engines.native.kernel.api import Tag
+from pybridge.engines.native.records import Agent, AgentSet, Link, Patch, Turtle, Value
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Link, Patch, Turtle, Value
 from pybridge.language.primitives import Type
 
 __all__ = ["NAME"]

@@ -16,7 +16,7 @@ from pybridge.engines.native.kernel.intrinsics import (
     release_python,
     set_jump,
 )
-from pybridge.engines.native.runtime.records import Closure, Code, Generator, Value
+from pybridge.engines.native.records import Closure, Code, Generator, Value
 
 # Why the code stopped. `carefully` catches only the first.
 NETLOGO_ERROR, FATAL_ERROR, UNSUPPORTED, PYTHON_EXCEPTION = range(1, 5)

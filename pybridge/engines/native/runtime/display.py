@@ -2,9 +2,9 @@
 
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import primitive, refused_when_reached
+from pybridge.engines.native.records import Agent, Turtle, Value
 from pybridge.engines.native.runtime.complaints import NAME
 from pybridge.engines.native.runtime.control import unsupported
-from pybridge.engines.native.runtime.records import Agent, Turtle, Value
 from pybridge.engines.native.runtime.world import world
 
 

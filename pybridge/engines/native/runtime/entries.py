@@ -5,9 +5,9 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import WORD, Array, at, inline, size_of
 from pybridge.engines.native.kernel.intrinsics import shift_right, zero_bytes
+from pybridge.engines.native.records import REMOVED, List, Table, Value
 from pybridge.engines.native.runtime.control import poll
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
-from pybridge.engines.native.runtime.records import REMOVED, List, Table, Value
 from pybridge.engines.native.runtime.strings import hash_text, same_text
 from pybridge.engines.native.runtime.vectors import LONGEST
 

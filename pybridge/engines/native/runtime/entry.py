@@ -15,10 +15,10 @@ from pybridge.engines.native.kernel.api import (
     static,
 )
 from pybridge.engines.native.kernel.intrinsics import acquire_python, release_python
+from pybridge.engines.native.records import FAILED, Closure, Code, List, Patch, Reporter, Value
 from pybridge.engines.native.runtime.chance import copy_of_main, generators
 from pybridge.engines.native.runtime.control import ask_python, attempt, control, error
 from pybridge.engines.native.runtime.heap import allocate, collect_if_due, heap
-from pybridge.engines.native.runtime.records import FAILED, Closure, Code, List, Patch, Reporter, Value
 from pybridge.engines.native.runtime.vectors import new_list, push, slice_of
 from pybridge.engines.native.runtime.world import patch_inside, world
 

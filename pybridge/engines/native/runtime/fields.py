@@ -15,6 +15,7 @@ from pybridge.engines.native.kernel.api import (
     static,
 )
 from pybridge.engines.native.primitives import Slot, primitive
+from pybridge.engines.native.records import List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.heap import words_of
@@ -22,7 +23,6 @@ from pybridge.engines.native.runtime.movement import face, move_to
 from pybridge.engines.native.runtime.neighborhoods import each_neighbor
 from pybridge.engines.native.runtime.numbers import finite
 from pybridge.engines.native.runtime.placement import place
-from pybridge.engines.native.runtime.records import List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.variables import color_for, patch_of, set_patch_coordinate
 from pybridge.engines.native.runtime.vectors import new_list, numbers_in
 from pybridge.engines.native.runtime.world import world

@@ -5,13 +5,13 @@ from typing import cast
 from pybridge.engines.native.host import files as disk
 from pybridge.engines.native.kernel.api import Record, at, export, null, size_of, static
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, Table, Value
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.drafts import Draft, add_unit, cut_draft, new_draft
 from pybridge.engines.native.runtime.entries import new_table, place_of, put
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.printing import add_printed, caption
 from pybridge.engines.native.runtime.reading import END, Reader, peek, read_literal, skip_blanks, take_line
-from pybridge.engines.native.runtime.records import Agent, Table, Value
 from pybridge.engines.native.runtime.streams import not_written, start_writing, write_out
 from pybridge.engines.native.runtime.strings import same_text
 

@@ -4,12 +4,12 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import WORD, Array, at, inline
 from pybridge.engines.native.kernel.intrinsics import bits
+from pybridge.engines.native.records import Agent, AgentSet, List, MutableArray, Value, Vector
 from pybridge.engines.native.runtime.agentsets import FEW, members
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.control import poll
 from pybridge.engines.native.runtime.entries import scatter
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, MutableArray, Value, Vector
 from pybridge.engines.native.runtime.strings import hash_text
 
 

@@ -22,8 +22,8 @@ from pybridge.engines.native.kernel.api import (
     static,
 )
 from pybridge.engines.native.kernel.intrinsics import read_shared, spill_registers, zero_bytes
+from pybridge.engines.native.records import Value
 from pybridge.engines.native.runtime.control import FATAL_ERROR, control, fail
-from pybridge.engines.native.runtime.records import Value
 
 GRAIN = 16
 BLOCK = 8192

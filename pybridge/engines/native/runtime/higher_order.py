@@ -2,9 +2,9 @@
 
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import first_checked_by, primitive
+from pybridge.engines.native.records import AnonymousCommand, AnonymousReporter, List, Value
 from pybridge.engines.native.runtime.complaints import BOOLEAN, NAME, wrong_type
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.records import AnonymousCommand, AnonymousReporter, List, Value
 from pybridge.engines.native.runtime.vectors import new_list
 
 

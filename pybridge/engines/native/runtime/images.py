@@ -5,10 +5,10 @@ from typing import cast
 from pybridge.engines.native.host.files import exists, full_path
 from pybridge.engines.native.host.images import pixels_of
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Patch
 from pybridge.engines.native.runtime.colors import closest, unpacked
 from pybridge.engines.native.runtime.complaints import NAME
 from pybridge.engines.native.runtime.control import error, poll
-from pybridge.engines.native.runtime.records import Patch
 from pybridge.engines.native.runtime.world import world
 
 

@@ -4,11 +4,11 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import FINISHED, Agent, Command, List, Reporter, Value
 from pybridge.engines.native.runtime.chance import WORDS, generators
 from pybridge.engines.native.runtime.closures import call_closure
 from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.printing import word
-from pybridge.engines.native.runtime.records import FINISHED, Agent, Command, List, Reporter, Value
 
 
 @primitive("__ignore")

@@ -7,6 +7,7 @@ from pybridge.engines.native.host.files import read_whole
 from pybridge.engines.native.kernel.api import address, at
 from pybridge.engines.native.kernel.intrinsics import bits
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List, MutableArray, Table, Value, Vector
 from pybridge.engines.native.runtime.complaints import NAME, extension_error
 from pybridge.engines.native.runtime.control import poll, unsupported
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit, parse_decimal, unit_at
@@ -15,7 +16,6 @@ from pybridge.engines.native.runtime.entries import new_table, place_of, places,
 from pybridge.engines.native.runtime.files import full_path
 from pybridge.engines.native.runtime.printing import add_value
 from pybridge.engines.native.runtime.reading import END, Reader, is_in_name, peek, reader_of, spells
-from pybridge.engines.native.runtime.records import List, MutableArray, Table, Value, Vector
 from pybridge.engines.native.runtime.strings import find_unit, units
 from pybridge.engines.native.runtime.vectors import new_list, push
 

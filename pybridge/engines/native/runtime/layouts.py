@@ -5,6 +5,7 @@ from typing import cast
 from pybridge.engines.native.kernel.api import Array, Record, Tag, at, inline, scratch, size_of
 from pybridge.engines.native.kernel.intrinsics import sqrt
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import AgentSet, Link, List, Turtle
 from pybridge.engines.native.runtime.agentsets import count_members, in_random_order, members, shuffled, tidy
 from pybridge.engines.native.runtime.angles import cosine, direction_of, sine, squashed
 from pybridge.engines.native.runtime.chance import next_double
@@ -14,7 +15,6 @@ from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.linking import EITHER, far_end, links_at
 from pybridge.engines.native.runtime.movement import BEYOND_THE_EDGE, step
 from pybridge.engines.native.runtime.placement import place, turn_to
-from pybridge.engines.native.runtime.records import AgentSet, Link, List, Turtle
 from pybridge.engines.native.runtime.tickets import first_ticket, take_ticket
 from pybridge.engines.native.runtime.topology import can_reach
 from pybridge.engines.native.runtime.vectors import new_list, numbers_in, push

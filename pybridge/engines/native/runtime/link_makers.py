@@ -4,13 +4,13 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import Tag, inline
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import AgentSet, Breed, CommandBlock, Link, Turtle
 from pybridge.engines.native.runtime.agentsets import add, new_set, shuffled, tidy
 from pybridge.engines.native.runtime.asking import ask_each
 from pybridge.engines.native.runtime.complaints import check_kind
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.linking import EITHER, IN, OUT, links_of
 from pybridge.engines.native.runtime.links import check_not_mixed, find_link, new_link
-from pybridge.engines.native.runtime.records import AgentSet, Breed, CommandBlock, Link, Turtle
 from pybridge.engines.native.runtime.turtles import default_shape
 from pybridge.engines.native.runtime.world import refuse_stray
 

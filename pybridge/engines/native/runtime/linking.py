@@ -5,11 +5,11 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import Tag, export, inline
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, Breed, Link, Turtle, Value
 from pybridge.engines.native.runtime.agentsets import add, new_set
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.links import find_link
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, Turtle, Value
 from pybridge.engines.native.runtime.tickets import first_ticket, take_ticket
 from pybridge.engines.native.runtime.topology import distance, towards
 from pybridge.engines.native.runtime.turtles import find_turtle

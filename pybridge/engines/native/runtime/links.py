@@ -3,11 +3,11 @@
 from typing import cast
 
 from pybridge.engines.native.kernel.api import Record, Tag, at, inline, null, static
+from pybridge.engines.native.records import Breed, Link, List, Turtle
 from pybridge.engines.native.runtime.agentsets import enrol, withdraw
 from pybridge.engines.native.runtime.control import error, poll, unsupported
 from pybridge.engines.native.runtime.entries import scatter
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Breed, Link, List, Turtle
 from pybridge.engines.native.runtime.vectors import copy_items, cut_to, new_list, push
 from pybridge.engines.native.runtime.world import WHITE, world
 

@@ -3,12 +3,12 @@
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.kernel.intrinsics import bits, ceil, from_bits
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List, Value
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.hashing import keep_firsts
 from pybridge.engines.native.runtime.lists import as_text, check_order, length, no_such_item
 from pybridge.engines.native.runtime.printing import join_text, word
-from pybridge.engines.native.runtime.records import List, Value
 from pybridge.engines.native.runtime.strings import find_text, new_string, slice_text, units
 from pybridge.engines.native.runtime.vectors import copy_items, copy_of, new_list, push
 

@@ -2,10 +2,10 @@
 
 from pybridge.engines.native.kernel.api import Array, inline, pack
 from pybridge.engines.native.primitives import evaluated_in_order, primitive
+from pybridge.engines.native.records import List, Value
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.complaints import NAME, STRING, wrong_type
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.records import List, Value
 from pybridge.engines.native.runtime.strings import find_text, slice_text
 from pybridge.engines.native.runtime.vectors import (
     SHORT,

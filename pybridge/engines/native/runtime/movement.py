@@ -3,11 +3,11 @@
 from pybridge.engines.native.kernel.api import inline, scratch
 from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, Link, Turtle, Value
 from pybridge.engines.native.runtime.angles import NEGLIGIBLE, direction_of, squashed
 from pybridge.engines.native.runtime.asking import alive
 from pybridge.engines.native.runtime.control import error, poll
 from pybridge.engines.native.runtime.placement import place, turn_to
-from pybridge.engines.native.runtime.records import Agent, Link, Turtle, Value
 from pybridge.engines.native.runtime.strings import same_text
 from pybridge.engines.native.runtime.topology import (
     can_reach,

@@ -6,13 +6,13 @@ from typing import cast
 from pybridge.engines.native.host.text import mask_of
 from pybridge.engines.native.kernel.api import Tag, address, at, inline, null, scratch
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, Breed, Link, Patch, Turtle
 from pybridge.engines.native.runtime.agentsets import add, members, new_set
 from pybridge.engines.native.runtime.angles import as_heading, direction_of, squashed
 from pybridge.engines.native.runtime.asking import alive
 from pybridge.engines.native.runtime.complaints import wrong_type
 from pybridge.engines.native.runtime.hashing import keep_firsts
 from pybridge.engines.native.runtime.movement import dx, dy
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, Patch, Turtle
 from pybridge.engines.native.runtime.topology import patch_at_point, x_of, y_of
 from pybridge.engines.native.runtime.variables import patch_of
 from pybridge.engines.native.runtime.world import is_current, patch_inside, world

@@ -5,8 +5,8 @@ keep the list drops the mark, and the next change then makes a copy. The mark is
 """
 
 from pybridge.engines.native.kernel.api import address, at, inline, null
+from pybridge.engines.native.records import List, Store, Value
 from pybridge.engines.native.runtime.list_editing import replace_item
-from pybridge.engines.native.runtime.records import List, Store, Value
 
 # A list is lent while the new item is worked out, which may itself read or change the variable.
 OWNED, LENT = 1, 2

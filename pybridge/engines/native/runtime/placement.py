@@ -3,10 +3,10 @@
 from typing import cast
 
 from pybridge.engines.native.kernel.api import Tag, inline, null
+from pybridge.engines.native.records import AgentSet, Link, Turtle
 from pybridge.engines.native.runtime.agentsets import add, members, new_set
 from pybridge.engines.native.runtime.angles import as_heading, cosine, sine, squashed, subtract_headings
 from pybridge.engines.native.runtime.control import poll
-from pybridge.engines.native.runtime.records import AgentSet, Link, Turtle
 from pybridge.engines.native.runtime.strings import same_text
 from pybridge.engines.native.runtime.topology import can_reach, distance, patch_under, towards, wrap_x, wrap_y
 from pybridge.engines.native.runtime.world import arrive, leave, refuse_stray, world

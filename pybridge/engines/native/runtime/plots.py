@@ -5,11 +5,11 @@ from typing import cast
 from pybridge.engines.native.host.text import lower_case
 from pybridge.engines.native.kernel.api import Array, Record, at, export, inline, null, size_of, static
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import STOPPED, Agent, List, Reporter, Value
 from pybridge.engines.native.runtime.chance import generators
 from pybridge.engines.native.runtime.control import NETLOGO_ERROR, attempt, control, error, pass_on, poll
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.plot_ranges import Axis, new_axis, restore_axis
-from pybridge.engines.native.runtime.records import STOPPED, Agent, List, Reporter, Value
 from pybridge.engines.native.runtime.strings import same_text
 
 BAR_MODE = 1

@@ -3,6 +3,7 @@
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.kernel.intrinsics import floor
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.numbers import java_int
 from pybridge.engines.native.runtime.plot_ranges import Axis, check_range, grow, readable
@@ -15,7 +16,6 @@ from pybridge.engines.native.runtime.plots import (
     empty_pen,
     reset_pen,
 )
-from pybridge.engines.native.runtime.records import List
 from pybridge.engines.native.runtime.vectors import new_list, numbers_in
 
 ROOM_ACROSS = 1.25

@@ -6,19 +6,7 @@ from pybridge.engines.native.host.text import fill_template
 from pybridge.engines.native.kernel.api import Array, Record, Tag, address, export, hook, inline, pack, static
 from pybridge.engines.native.kernel.intrinsics import move_bytes
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.agentsets import count_members
-from pybridge.engines.native.runtime.control import error, poll
-from pybridge.engines.native.runtime.drafts import (
-    Draft,
-    add_number,
-    add_text,
-    add_unit,
-    add_whole,
-    is_whole,
-    new_draft,
-)
-from pybridge.engines.native.runtime.entries import places
-from pybridge.engines.native.runtime.records import (
+from pybridge.engines.native.records import (
     Agent,
     AgentSet,
     Breed,
@@ -32,6 +20,18 @@ from pybridge.engines.native.runtime.records import (
     Value,
     Vector,
 )
+from pybridge.engines.native.runtime.agentsets import count_members
+from pybridge.engines.native.runtime.control import error, poll
+from pybridge.engines.native.runtime.drafts import (
+    Draft,
+    add_number,
+    add_text,
+    add_unit,
+    add_whole,
+    is_whole,
+    new_draft,
+)
+from pybridge.engines.native.runtime.entries import places
 from pybridge.engines.native.runtime.strings import digits_of, new_string, slice_text, units
 from pybridge.engines.native.runtime.world import world
 

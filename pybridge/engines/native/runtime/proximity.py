@@ -9,6 +9,7 @@ from typing import cast
 from pybridge.engines.native.kernel.api import Record, Tag, address, at, inline, null, scratch, static
 from pybridge.engines.native.kernel.intrinsics import ceil, sqrt
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.agentsets import add, members, new_set
 from pybridge.engines.native.runtime.angles import cosine, heading_of
 from pybridge.engines.native.runtime.complaints import NAME
@@ -22,7 +23,6 @@ from pybridge.engines.native.runtime.neighborhoods import (
     patch_at,
     residents,
 )
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.topology import NOT_A_LINK, distance_between, patch_at_point, x_of, y_of
 from pybridge.engines.native.runtime.variables import patch_of
 from pybridge.engines.native.runtime.vectors import copy_items, merge_sort, new_list

@@ -5,6 +5,7 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import first_checked_by, primitive
+from pybridge.engines.native.records import Agent, AgentSet, List, ReporterBlock, Value
 from pybridge.engines.native.runtime.agentsets import (
     FEW,
     add,
@@ -19,7 +20,6 @@ from pybridge.engines.native.runtime.asking import room_for
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.comparison import compare_objects, tag_of
 from pybridge.engines.native.runtime.control import error, unsupported
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, ReporterBlock, Value
 from pybridge.engines.native.runtime.sampling import check_count, check_enough
 from pybridge.engines.native.runtime.sorting import rank
 from pybridge.engines.native.runtime.vectors import cut_to, merge_sort, new_list, push

@@ -3,10 +3,10 @@
 from pybridge.engines.native.host.files import next_chunk, read_word
 from pybridge.engines.native.kernel.api import Record, at, inline, size_of
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List, Value
 from pybridge.engines.native.runtime.control import error, poll, unsupported
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit, parse_number, unit_at
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import List, Value
 from pybridge.engines.native.runtime.strings import find_unit, same_text, slice_text, units
 from pybridge.engines.native.runtime.vectors import new_list, push
 

@@ -5,11 +5,11 @@ from typing import cast
 from pybridge.engines.native.kernel.api import at, null, size_of
 from pybridge.engines.native.kernel.intrinsics import move_bytes
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Breed, Link, Patch, Store, Turtle
 from pybridge.engines.native.runtime.agentsets import tidy
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.heap import allocate
 from pybridge.engines.native.runtime.neighborhoods import forget_neighbors
-from pybridge.engines.native.runtime.records import Breed, Link, Patch, Store, Turtle
 from pybridge.engines.native.runtime.ticks import clear_ticks
 from pybridge.engines.native.runtime.turtles import clear_links, clear_turtles
 from pybridge.engines.native.runtime.world import create_patches, global_variables, world

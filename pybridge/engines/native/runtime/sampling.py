@@ -2,11 +2,11 @@
 
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import first_checked_by, primitive
+from pybridge.engines.native.records import Agent, AgentSet, List, Value, Vector
 from pybridge.engines.native.runtime.agentsets import add, living, member_at, new_set
 from pybridge.engines.native.runtime.chance import next_int
 from pybridge.engines.native.runtime.complaints import NAME
 from pybridge.engines.native.runtime.control import error
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, Value, Vector
 from pybridge.engines.native.runtime.vectors import copy_of, new_list
 
 

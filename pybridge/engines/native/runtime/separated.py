@@ -5,6 +5,7 @@ import os
 from pybridge.engines.native.host.files import read_whole
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List, Value
 from pybridge.engines.native.runtime.complaints import NAME, extension_error
 from pybridge.engines.native.runtime.control import FATAL_ERROR, fail, poll
 from pybridge.engines.native.runtime.decimals import LOWER_CASE, is_digit
@@ -22,7 +23,6 @@ from pybridge.engines.native.runtime.reading import (
     skip_line_end,
     take_line,
 )
-from pybridge.engines.native.runtime.records import List, Value
 from pybridge.engines.native.runtime.streams import not_written, start_writing, write_out
 from pybridge.engines.native.runtime.strings import slice_text, units
 from pybridge.engines.native.runtime.vectors import list_of, new_list, push

@@ -5,6 +5,7 @@ from typing import cast
 from pybridge.engines.native.host.text import mask_of
 from pybridge.engines.native.kernel.api import Array, Tag, export, inline, pack
 from pybridge.engines.native.primitives import evaluated_in_order, primitive
+from pybridge.engines.native.records import Agent, AgentSet, Breed, List, Patch, Value
 from pybridge.engines.native.runtime.agentsets import add, member_at, members, new_set, tidy
 from pybridge.engines.native.runtime.asking import alive, others
 from pybridge.engines.native.runtime.comparison import tag_of
@@ -12,7 +13,6 @@ from pybridge.engines.native.runtime.complaints import AGENT, NAME, wrong_type
 from pybridge.engines.native.runtime.control import error, poll
 from pybridge.engines.native.runtime.hashing import first_places, keep_firsts
 from pybridge.engines.native.runtime.lists import index_of
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, List, Patch, Value
 from pybridge.engines.native.runtime.world import world
 from pybridge.language.primitives import Type
 

@@ -5,9 +5,9 @@ from typing import cast
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.kernel.intrinsics import bits, shift_right
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, List, Value
 from pybridge.engines.native.runtime.agentsets import sorted_members
 from pybridge.engines.native.runtime.comparison import compare_agents
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, Value
 from pybridge.engines.native.runtime.strings import compare_text
 from pybridge.engines.native.runtime.vectors import merge_sort, new_list
 

@@ -6,10 +6,10 @@ from math import inf
 from pybridge.engines.native.kernel.api import inline
 from pybridge.engines.native.kernel.intrinsics import sqrt
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import List
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.hashing import first_places
 from pybridge.engines.native.runtime.numbers import finite
-from pybridge.engines.native.runtime.records import List
 from pybridge.engines.native.runtime.sorting import sort
 from pybridge.engines.native.runtime.vectors import new_list, numbers_in, push
 

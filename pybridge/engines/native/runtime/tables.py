@@ -4,12 +4,7 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import address, at, inline, size_of
 from pybridge.engines.native.primitives import primitive
-from pybridge.engines.native.runtime.agentsets import new_set, shuffled
-from pybridge.engines.native.runtime.comparison import is_nobody
-from pybridge.engines.native.runtime.complaints import extension_error
-from pybridge.engines.native.runtime.control import poll
-from pybridge.engines.native.runtime.entries import clear_table, new_table, place_of, places, put, remove
-from pybridge.engines.native.runtime.records import (
+from pybridge.engines.native.records import (
     AgentSet,
     AnonymousReporter,
     List,
@@ -19,6 +14,11 @@ from pybridge.engines.native.runtime.records import (
     Value,
     Vector,
 )
+from pybridge.engines.native.runtime.agentsets import new_set, shuffled
+from pybridge.engines.native.runtime.comparison import is_nobody
+from pybridge.engines.native.runtime.complaints import extension_error
+from pybridge.engines.native.runtime.control import poll
+from pybridge.engines.native.runtime.entries import clear_table, new_table, place_of, places, put, remove
 from pybridge.engines.native.runtime.vectors import copy_items, copy_of, list_of, new_list, new_vector, push
 
 

@@ -4,7 +4,7 @@ Tickets only rise. So an agent is among those numbered since `first_ticket` if i
 """
 
 from pybridge.engines.native.kernel.api import Record, inline, static
-from pybridge.engines.native.runtime.records import Link, Turtle
+from pybridge.engines.native.records import Link, Turtle
 
 
 class Tickets(Record):

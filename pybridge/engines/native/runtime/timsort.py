@@ -6,12 +6,12 @@ are compared, and in what order.
 
 from pybridge.engines.native.kernel.api import Array, Record, at, inline, pack, scratch, size_of
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, List, Reporter, Value
 from pybridge.engines.native.runtime.agentsets import in_random_order
 from pybridge.engines.native.runtime.closures import call_closure, missing_inputs
 from pybridge.engines.native.runtime.complaints import BOOLEAN, wrong_type
 from pybridge.engines.native.runtime.control import error, poll
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, Reporter, Value
 from pybridge.engines.native.runtime.vectors import copy_items, copy_of, new_list
 
 SHORTEST_MERGE = 32

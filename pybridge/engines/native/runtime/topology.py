@@ -5,12 +5,12 @@ from math import inf
 from pybridge.engines.native.kernel.api import cold, inline
 from pybridge.engines.native.kernel.intrinsics import floor, sqrt
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, Link, Patch, Turtle
 from pybridge.engines.native.runtime.angles import heading_of
 from pybridge.engines.native.runtime.asking import alive
 from pybridge.engines.native.runtime.chance import next_double, next_int
 from pybridge.engines.native.runtime.control import error, unsupported
 from pybridge.engines.native.runtime.numbers import finite
-from pybridge.engines.native.runtime.records import Agent, Link, Patch, Turtle
 from pybridge.engines.native.runtime.world import patch_inside, world
 
 NOT_A_LINK = "Expected a turtle or a patch but got a link."

@@ -5,6 +5,7 @@ from typing import cast
 from pybridge.engines.native.kernel.api import WORD, Tag, at, export, inline, null, size_of
 from pybridge.engines.native.kernel.intrinsics import move_bytes
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import AgentSet, Breed, CommandBlock, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.agentsets import add, enrol, new_set, order_of, withdraw
 from pybridge.engines.native.runtime.asking import ask_each
 from pybridge.engines.native.runtime.chance import next_int
@@ -14,7 +15,6 @@ from pybridge.engines.native.runtime.links import remove_all_links, remove_link,
 from pybridge.engines.native.runtime.numbers import whole
 from pybridge.engines.native.runtime.ownership import share
 from pybridge.engines.native.runtime.plots import clear_all_plots
-from pybridge.engines.native.runtime.records import AgentSet, Breed, CommandBlock, Link, List, Patch, Turtle
 from pybridge.engines.native.runtime.ticks import clear_ticks, reset_ticks
 from pybridge.engines.native.runtime.vectors import cut_to
 from pybridge.engines.native.runtime.world import (

@@ -5,12 +5,12 @@ from typing import cast
 from pybridge.engines.native.host.text import lower_case
 from pybridge.engines.native.kernel.api import Tag, inline
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.comparison import equal
 from pybridge.engines.native.runtime.complaints import not_owned, wrong_type_on_set
 from pybridge.engines.native.runtime.control import error
 from pybridge.engines.native.runtime.links import move_to_breed
 from pybridge.engines.native.runtime.numbers import java_int
-from pybridge.engines.native.runtime.records import Agent, AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.strings import same_text, units
 from pybridge.engines.native.runtime.turtles import change_breed, take_on
 from pybridge.engines.native.runtime.world import refuse_stray, world

@@ -9,8 +9,8 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import WORD, Array, address, at, export, inline, null, size_of
 from pybridge.engines.native.kernel.intrinsics import move_bytes
+from pybridge.engines.native.records import List, Store, Value, Vector
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
-from pybridge.engines.native.runtime.records import List, Store, Value, Vector
 
 LONGEST = 2**31 - 1
 # Up to this length, copying a list is cheaper than sharing it.

@@ -4,6 +4,7 @@ from typing import cast
 
 from pybridge.engines.native.kernel.api import WORD, Array, Record, at, inline, pack, size_of
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import Agent, AgentSet, List, Reporter, ReporterBlock, Value
 from pybridge.engines.native.runtime.agentsets import add, count_members, in_random_order, new_set
 from pybridge.engines.native.runtime.chance import next_double, next_int
 from pybridge.engines.native.runtime.closures import call_closure
@@ -11,7 +12,6 @@ from pybridge.engines.native.runtime.complaints import NAME, extension_error
 from pybridge.engines.native.runtime.control import poll
 from pybridge.engines.native.runtime.entries import LOW_HALF
 from pybridge.engines.native.runtime.heap import allocate
-from pybridge.engines.native.runtime.records import Agent, AgentSet, List, Reporter, ReporterBlock, Value
 from pybridge.engines.native.runtime.strings import slice_text
 from pybridge.engines.native.runtime.vectors import new_list, numbers_in
 from pybridge.engines.native.runtime.world import world

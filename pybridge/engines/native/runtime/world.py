@@ -17,11 +17,11 @@ from pybridge.engines.native.kernel.api import (
 )
 from pybridge.engines.native.kernel.intrinsics import zero_bytes
 from pybridge.engines.native.primitives import primitive
+from pybridge.engines.native.records import AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.agentsets import add, new_set
 from pybridge.engines.native.runtime.chance import generators, new_generator, seed
 from pybridge.engines.native.runtime.control import unsupported
 from pybridge.engines.native.runtime.heap import allocate, out_of_memory
-from pybridge.engines.native.runtime.records import AgentSet, Breed, Link, List, Patch, Turtle, Value
 from pybridge.engines.native.runtime.vectors import LONGEST, new_list, push
 
 MOST_GLOBALS = 4096
