@@ -55,7 +55,7 @@ def _start(
     model: Model, engine: str, home: str | PathLike[str] | None, gui: bool, dialect: int | None
 ) -> tuple[Engine, str]:
     def netlogo() -> Engine:
-        from pybridge.engines.netlogo import NetLogoEngine
+        from pybridge.engines.netlogo.engine import NetLogoEngine
 
         return NetLogoEngine(model, home=home, gui=gui, dialect=dialect)
 

@@ -4,20 +4,19 @@ The cache only saves time: a file that is missing, damaged or cannot be written 
 """
 
 import hashlib
-import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from pybridge.folders import cache_root
 
 MOST_BYTES = 200_000_000
 _DIGEST = hashlib.sha256().digest_size
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("PYBRIDGE_CACHE") or user_cache_path("pybridge", appauthor=False)) / "native"
+    return cache_root() / "native"
 
 
 def cached(key: str, make: Callable[[], bytes]) -> bytes:

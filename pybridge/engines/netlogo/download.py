@@ -10,8 +10,9 @@ from pathlib import Path
 import pooch
 from filelock import FileLock
 
-from pybridge.engines.netlogo.installation import Installation, data_folder, read_installation
+from pybridge.engines.netlogo.installation import Installation, read_installation
 from pybridge.errors import InstallationError
+from pybridge.folders import data_folder
 
 # The Linux archives. They hold a Java for Linux on x86-64, and their jars run on any other.
 RELEASES = {

@@ -48,7 +48,7 @@ class NetLogoEngine(Engine):
         self._places = Places(model, opened)
         self._output = Output()
         self._output.claim()
-        workspace = jvm.new_controllable(self.installation, gui=False)
+        workspace = jvm.new_controllable(gui=False)
         try:
             # Even for the window, which would show a mistake in the code and not raise it.
             self._open(workspace, opened)
@@ -70,6 +70,7 @@ class NetLogoEngine(Engine):
         self._converter = Converter(self._world, partial(_evaluate, self._compiler, self._jobs))
         self._watchdog = watchdog()
         self._calls = 0
+        jvm.model_opened()
 
     def _open(self, workspace: Any, model: Model) -> None:
         workspace.setModelPath(str(model.path))

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from pybridge.errors import InstallationError
+from pybridge.folders import data_folder
 
 # Linux, macOS and Windows from 6.3 on; macOS before it; and the folder of the jars itself.
 _JAR_FOLDERS = ("lib/app", "app", "Java", ".")
@@ -36,11 +35,6 @@ class Installation:
         """`extensions`, `models` or `docs`, which stood beside the jars before 6.3."""
         beside_jars = self.jar.parent / name
         return beside_jars if beside_jars.is_dir() and not (self.home / name).is_dir() else self.home / name
-
-
-def data_folder() -> Path:
-    """Where `pybridge install-netlogo` puts NetLogo."""
-    return user_data_path("pybridge", appauthor=False)
 
 
 def read_installation(home: Path) -> Installation | None:

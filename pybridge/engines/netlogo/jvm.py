@@ -11,6 +11,7 @@ from typing import Any
 import jpype
 import jpype.config
 
+from pybridge.engines.netlogo.archive import Archive
 from pybridge.engines.netlogo.installation import (
     HOW_TO_INSTALL,
     Installation,
@@ -25,9 +26,19 @@ from pybridge.language.model import Model
 _IN_PROCESS = (
     "-Xrs",  # Signals stay with Python.
     "-Xss8m",  # As deep as NetLogo's own thread. Java also trims Python's main stack to this size.
-    "-Xms64m",
+    "-Xlog:disable",  # Java's warnings would go to stdout, among the results.
     "-XX:+UseSerialGC",  # The least memory and no extra threads, which suits one worker for each core.
     "-XX:-UsePerfData",
+    # Room to open a model with few collections, each of which also makes JPype run Python's.
+    "-Xms96m",
+    "-XX:NewSize=64m",
+    "-XX:MetaspaceSize=64m",
+    # Java optimises code once it has run about ten times as often as by default. A long run gets there in a
+    # moment, and NetLogo's compiler, whose optimising took a third of each start, mostly does not.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=10000",
+    "-XX:Tier4CompileThreshold=100000",
+    "-XX:Tier4BackEdgeThreshold=200000",
 )
 
 
@@ -35,6 +46,7 @@ _IN_PROCESS = (
 class _Machine:
     installation: Installation
     process: int
+    archive: Archive | None = None
 
 
 _machine: _Machine | None = None
@@ -51,8 +63,7 @@ def start(model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect:
         if _machine is None:
             installation = find_installation(dialect or model.dialect, home)
             check_suits(installation, model, dialect)
-            _launch(installation, gui)
-            _machine = _Machine(installation, os.getpid())
+            _machine = _Machine(installation, os.getpid(), _launch(installation, gui))
     running = _machine.installation
     if _machine.process != os.getpid():
         raise InstallationError(
@@ -80,17 +91,19 @@ def check_suits(installation: Installation, model: Model, dialect: int | None = 
         )
 
 
-def _launch(installation: Installation, gui: bool) -> None:
+def _launch(installation: Installation, gui: bool) -> Archive:
     java = find_java(installation)
     spec = find_spec("pynetlogo")
     assert spec and spec.origin
     # pyNetLogo would add every extension's jars too, and their libraries clash with NetLogo's.
     jars = [installation.jar, Path(spec.origin).parent / "java" / "netlogolink.jar"]
+    archive = Archive(java.library, jars, gui)
     jpype.config.destroy_jvm = False  # Else Python waits for NetLogo's threads for ever as it exits.
     try:
         jpype.startJVM(
             *_IN_PROCESS,
             *java_options(installation, gui),
+            *archive.options(),
             jvmpath=java.library,
             classpath=jars,
             interrupt=False,
@@ -101,6 +114,7 @@ def _launch(installation: Installation, gui: bool) -> None:
     atexit.register(jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop)
     system = jpype.JClass("java.lang.System")
     system.setOut(system.err)  # What extensions print must not mix with results.
+    return archive
 
 
 def _adopt() -> Installation:
@@ -125,12 +139,17 @@ def current_thread() -> Any:
     return _threads.java
 
 
-def new_controllable(installation: Installation, gui: bool) -> Any:
-    """An empty workspace, or with `gui` the application, which pyNetLogo keeps in a private field."""
-    from pynetlogo import NetLogoLink
+def model_opened() -> None:
+    """Java has now loaded the classes that most runs need."""
+    if _machine and _machine.archive:
+        _machine.archive.complete()
 
-    home = installation.folder("extensions").parent
-    link = NetLogoLink(gui=gui, netlogo_home=str(home), jvm_path="already running").link
+
+def new_controllable(gui: bool) -> Any:
+    """An empty workspace, or with `gui` the application, which pyNetLogo's link keeps in a private field."""
+    # The link's Python half would only import pandas, and set this property for extensions.
+    jpype.JClass("java.lang.System").setProperty("org.nlogo.preferHeadless", str(not gui).lower())
+    link = jpype.JClass("netLogoLink.NetLogoLink")(gui, False)
     return private_field(link, "workspace").get(link)
 
 

@@ -40,8 +40,7 @@ def _application(installation: Installation) -> Any:
     preferences = jpype.JClass("java.util.prefs.Preferences").userRoot().node("/org/nlogo/NetLogo")
     if installation.dialect >= 7 and preferences.get("sendAnalytics", None) is None:
         preferences.putBoolean("sendAnalytics", False)
-    jpype.JClass("java.lang.System").clearProperty("org.nlogo.preferHeadless")
-    return jvm.new_controllable(installation, gui=True)
+    return jvm.new_controllable(gui=True)
 
 
 class Window:
@@ -83,5 +82,6 @@ def show(model: Model, home: str | os.PathLike[str] | None = None) -> None:
         return
     require_screen()
     Window(jvm.start(model, home, gui=True, dialect=None), model, unattended=False)
+    jvm.model_opened()
     while True:  # NetLogo ends the process as it quits.
         time.sleep(60)
