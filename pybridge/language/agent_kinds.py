@@ -3,8 +3,10 @@
 After `to wander fd 1 end`, `wander` is "-T--", and `ask patches [ wander ]` is a compile error.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from heapq import heappop, heappush
 
 from pybridge.errors import CompileError
 from pybridge.language.limits import MAX_DEPTH, TOO_DEEP
@@ -52,18 +54,23 @@ def both(first: str, second: str) -> str:
 def infer(procedures: Sequence[Procedure], known: Mapping[str, Procedure], dialect: int) -> None:
     """Narrow each procedure's `agents` from what it holds now, and fill in those of its blocks."""
     visitor = _Visitor(known, dialect)
-    calls: dict[str, dict[str, str]] = {}
     starts = [procedure.agents for procedure in procedures]
-    changed = True
-    while changed:
-        changed = False
-        for procedure, start in zip(procedures, starts, strict=True):
-            seen = calls.get(procedure.name)
-            if seen is None or any(known[name].agents != agents for name, agents in seen.items()):
-                visitor.calls = calls[procedure.name] = {}
-                agents = visitor.visit(procedure.body, start, 0)
-                changed |= agents != procedure.agents
-                procedure.agents = agents
+    callers: defaultdict[str, set[int]] = defaultdict(set)
+    # Rounds in the order of the code, which decides the first error. Only callers of what changed go again.
+    waiting = [(0, index) for index in range(len(procedures))]
+    queued = set(range(len(procedures)))
+    while waiting:
+        turn, index = heappop(waiting)
+        queued.remove(index)
+        procedure, visitor.calls = procedures[index], set()
+        agents = visitor.visit(procedure.body, starts[index], 0)
+        for name in visitor.calls:
+            callers[name].add(index)
+        if agents != procedure.agents:
+            procedure.agents = agents
+            for caller in callers[procedure.name] - queued:
+                queued.add(caller)
+                heappush(waiting, (turn + (caller <= index), caller))
 
 
 def _wording(agents: str) -> str:
@@ -74,7 +81,7 @@ class _Visitor:
     def __init__(self, procedures: Mapping[str, Procedure], dialect: int) -> None:
         self.procedures = procedures
         self.primitives = all_primitives(dialect)
-        self.calls: dict[str, str] = {}
+        self.calls: set[str] = set()
         self.checked = True
 
     def narrow(self, agents: str, allowed: str, name: str, node: Node) -> str:
@@ -102,8 +109,8 @@ class _Visitor:
         if type(node) is Let:
             return self.visit(node.value, agents, depth)
         if type(node) is ProcedureCall:
-            allowed = self.calls[node.name] = self.procedures[node.name].agents
-            agents = self.narrow(agents, allowed, node.name, node)
+            self.calls.add(node.name)
+            agents = self.narrow(agents, self.procedures[node.name].agents, node.name, node)
             for arg in node.args:
                 agents = self.visit(arg, agents, depth)
         elif type(node) is Block:

@@ -5,9 +5,10 @@ Case and spaces are ignored.
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 
 from pybridge.errors import CodeError, Place
 from pybridge.language.model import Model
@@ -101,22 +102,21 @@ def read_annotations(model: Model, strict: bool = True) -> Annotations:
     return Annotations(tuple(sites), tuple(factors), tuple(problems))
 
 
-def _comments(code: str) -> Iterator[tuple[Token, list[Token]]]:
+@lru_cache(maxsize=16)
+def _comments(code: str) -> list[tuple[Token, list[Token]]]:
     """Each comment with an `@`, and the tokens of the next line that holds code."""
-    if "@" not in code:
-        return
+    found: list[tuple[Token, list[Token]]] = []
     waiting: list[Token] = []
     line: list[Token] = []
-    for token in tokenize(code, comments=True):
+    for token in tokenize(code, comments=True) if "@" in code else ():
         if line and (token.line != line[0].line or token.kind in (Kind.COMMENT, Kind.EOF)):
-            yield from ((comment, line) for comment in waiting)
+            found += [(comment, line) for comment in waiting]
             waiting, line = [], []
         if token.kind is Kind.COMMENT:
             waiting += [token] * ("@" in token.text)
-        elif token.kind is Kind.EOF:
-            yield from ((comment, [token]) for comment in waiting)
         elif waiting:
             line.append(token)
+    return found + [(comment, line) for comment in waiting]
 
 
 def _squeeze(text: str) -> str:
@@ -152,10 +152,10 @@ def _extra(tags: dict[str, list[str]]) -> dict[str, str]:
 
 
 def _enclosing(code: str, token: Token) -> Definition | None:
-    for definition in outline(code).definitions:
-        if definition.tokens[0].start <= token.start <= definition.tokens[-1].start:
-            return definition
-    return None
+    definitions = outline(code).definitions
+    index = bisect_left(definitions, token.start, key=lambda definition: definition.tokens[-1].start)
+    inside = index < len(definitions) and definitions[index].tokens[0].start <= token.start
+    return definitions[index] if inside else None
 
 
 def _site(tags: dict[str, list[str]], code: str, line: list[Token], place: Place, model: Model) -> Site:

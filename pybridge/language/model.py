@@ -154,6 +154,7 @@ def model_from_text(text: str, path: Path) -> Model:
     """The model that a file at `path` would be if it held `text`."""
     text = text.replace("\r\n", "\n")
     kind: Literal["nlogo", "nlogox"] = "nlogox" if re.match(r"\s*<(\?xml|!|model\s)", text) else "nlogo"
+    text = nlogo.unpadded(text) if kind == "nlogo" else text
     version = _checked_version(_FORMATS[kind].read_version(text), path)
     try:
         found = _FORMATS[kind].read(text)

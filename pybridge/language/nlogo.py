@@ -36,10 +36,9 @@ _INPUT_KINDS = {
 }
 _QUOTED = r'"((?:[^"\\]|\\.)*+)"'
 _PEN = re.compile(rf"{_QUOTED} +(\S+) +(\S+) +(\S+) +\S+(?: +{_QUOTED} +{_QUOTED})?")
-_WIDGET_START = re.compile(
-    r"^(?=(?:GRAPHICS-WINDOW|SLIDER|SWITCH|CHOOSER|INPUTBOX|BUTTON|MONITOR|PLOT|OUTPUT|TEXTBOX)(?:\n-?\d+){4}$)",
-    re.MULTILINE,
-)
+_KINDS = "GRAPHICS-WINDOW|SLIDER|SWITCH|CHOOSER|INPUTBOX|BUTTON|MONITOR|PLOT|OUTPUT|TEXTBOX"
+_WIDGET_START = re.compile(rf"^(?=(?:{_KINDS})(?:\n-?\d+){{4}}$)", re.MULTILINE)
+_PADDED = re.compile(rf"\n(?:{_KINDS})[ \t]+\n-?\d+[ \t]*\n")
 
 
 def _sections(text: str) -> list[str]:
@@ -53,6 +52,17 @@ def _replace(text: str, index: int, section: str) -> str:
     sections = _sections(text)
     sections[index] = section + "\n"
     return f"{SEPARATOR}\n".join(sections)
+
+
+def unpadded(text: str) -> str:
+    """A file whose lines have gained blanks at their ends, which NetLogo refuses, as it was before.
+
+    In any other file such blanks may belong to a title or to an input box's text.
+    """
+    if not _PADDED.search(text):
+        return text
+    code, separator, rest = text.partition(SEPARATOR)
+    return code + "\n".join(line.rstrip(" \t") for line in (separator + rest).split("\n"))
 
 
 def read_version(text: str) -> str:

@@ -1,4 +1,7 @@
-"""The `.nlogox` format of NetLogo 7, which is XML."""
+"""The `.nlogox` format of NetLogo 7, which is XML.
+
+`read` refuses entities. Only text that it has accepted is edited, so the edits use the plain parser.
+"""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +9,6 @@ from xml.dom import minidom
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
-from defusedxml.minidom import parseString
 
 from pybridge.errors import ModelFileError
 from pybridge.language.experiments import read_experiments
@@ -127,7 +129,7 @@ def _write(document: minidom.Document) -> str:
 
 
 def _with_section(text: str, tag: str, section: str) -> str:
-    document = parseString(text)
+    document = minidom.parseString(text)
     found = document.getElementsByTagName(tag) or [
         document.documentElement.appendChild(document.createElement(tag))
     ]
@@ -145,7 +147,7 @@ def with_info(text: str, info: str) -> str:
 
 def with_controls(text: str, controls: Mapping[str, Control]) -> str:
     """The file with the values of `controls` in the widgets of the same variables."""
-    document = parseString(text)
+    document = minidom.parseString(text)
     for element in document.getElementsByTagName("widgets")[0].getElementsByTagName("*"):
         match controls.get(element.getAttribute("variable").lower()):
             case Slider(value=number):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pybridge
 from pybridge.errors import CompileError, ModelFileError, PybridgeError
 from pybridge.language import limits, sources
 from pybridge.language.model import (
@@ -74,6 +75,18 @@ def test_reads_code_and_widgets_however_the_file_was_saved(tmp_path, text, encod
     assert (model.code, model.widgets, model.text) == ("to go end ; café", (VIEW, *WIDGETS), text)
     assert model.dialect == (6 if text is NLOGO else 7)
     assert not model.has_hubnet and not model.has_system_dynamics
+
+
+def test_blanks_at_the_ends_of_all_lines_are_dropped(tmp_path, engine):
+    padded = model_from_text(NLOGO.replace("\n", " \t\n"), tmp_path / "model.nlogo")
+    assert padded.widgets == (VIEW, *WIDGETS)
+    text = model_from_code("", widgets=[Slider("n", 3)]).text.replace("\n", " \n")
+    with pybridge.load(model_from_text(text, tmp_path / "model.nlogo"), engine) as world:
+        assert world.report("n") == 3
+
+
+def test_an_input_box_keeps_its_own_blanks():
+    assert model_from_code("", widgets=[InputBox("gap", "a  ")]).values == {"gap": "a  "}
 
 
 def test_reads_experiments(tmp_path):

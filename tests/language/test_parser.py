@@ -150,3 +150,9 @@ def test_any_text_gives_a_tree_or_a_located_error(code, dialect):
             assert isinstance(parse(), tree.Procedure | tree.Program)
         except (CompileError, UnsupportedError) as error:
             assert error.place is not None
+
+
+def test_who_may_run_a_procedure_passes_up_a_chain_of_calls():
+    chain = " ".join(f"to p{n} p{n + 1} end" for n in range(50))
+    program = parse_program(model_from_code(f"{chain} to p50 fd 1 end to other-one p0 end"))
+    assert {procedure.agents for procedure in program.procedures.values()} == {"-T--"}

@@ -8,8 +8,8 @@ from glob import escape
 from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 
-from evolution.porting.interface import PortError
-from evolution.porting.statements import Code, Statement, flatten
+from pybridge.errors import ModelFileError
+from pybridge.language.code import Code, Statement, flatten
 from pybridge.language.model import Button, Chooser
 from pybridge.language.tokens import tokenize
 
@@ -71,7 +71,7 @@ def find_bundle(code: Code, commands: str = "", values: tuple[object, ...] = ())
     code_files = [Path(os.path.normpath(path)) for path in (model.path, *includes)]
     data = sorted({Path(os.path.normpath(path)) for path in data if _is_there(path)} - set(code_files))
     if sum(path.stat().st_size for path in data) > MAX_BYTES:
-        raise PortError(f"The files that the model names exceed the limit of {MAX_BYTES // 10**9} GB.")
+        raise ModelFileError(f"The files that the model names exceed the limit of {MAX_BYTES // 10**9} GB.")
     root = Path(os.path.commonpath([path.parent for path in (*code_files, *data)]))
     main, *included = (path.relative_to(root) for path in code_files)
     outside = [text for text in absolute if _is_there(Path(text))]
@@ -93,7 +93,7 @@ def _limited(paths: Iterator[Path]) -> list[Path]:
     for path in paths:
         found.add(path)
         if len(found) > MAX_FILES:
-            raise PortError(f"The model seems to read more than the limit of {MAX_FILES:,} files.")
+            raise ModelFileError(f"The model seems to read more than the limit of {MAX_FILES:,} files.")
     return sorted(found)
 
 
