@@ -1,11 +1,13 @@
 """A world's whole state, read through any engine without drawing a random number.
 
-Each kind of agent takes at most two calls: one array for the numbers, and one string for all other values.
+Each kind of agent takes at most two calls: one array for the numbers, and one list for all other values.
+All calls run the same reporter, since compiling costs either engine more than reading does.
 """
 
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +23,7 @@ _STAND_INS = {1.0123e308: "true", 1.0124e308: "false", 1.0125e308: '""', 1.0126e
 _IN_TEXT = 1.0127e308
 _END = "<|>"
 _AS_NUMBER = (
-    "[pybridge-v -> (ifelse-value "
+    "[pybridge-v -> (ifelse-value is-number? pybridge-v [pybridge-v] "
     + " ".join(f"pybridge-v = {text} [{number!r}]" for number, text in _STAND_INS.items())
     + f" [{_IN_TEXT!r}])]"
 )
@@ -34,6 +36,16 @@ _SPELT_OUT = r"""[[pybridge-f pybridge-v] -> (ifelse-value
 _NEEDS_TEXT = (
     f"[pybridge-v -> not (is-number? pybridge-v or member? pybridge-v [{' '.join(_STAND_INS.values())}])]"
 )
+# A column that holds one string throughout, such as a shape, is given once.
+_AS_TEXTS = """[pybridge-c -> map [pybridge-v -> (word (runresult pybridge-s pybridge-s pybridge-v))]
+  ifelse-value is-string? first pybridge-c and empty? remove first pybridge-c pybridge-c
+    [sublist pybridge-c 0 1] [pybridge-c]]"""
+# Without `pybridge-columns`, the rows as numbers. With them, each one's texts.
+_READER = f"""(runresult [[pybridge-rows pybridge-s] -> ifelse-value empty? pybridge-columns
+  [map [pybridge-row -> map {_AS_NUMBER} pybridge-row] pybridge-rows]
+  [map {_AS_TEXTS} map [pybridge-i ->
+    filter {_NEEDS_TEXT} map [pybridge-row -> item pybridge-i pybridge-row] pybridge-rows] pybridge-columns]
+] (ifelse-value {{}} [[]]) {_SPELT_OUT})"""
 _WORLD = ("min-pxcor", "max-pxcor", "min-pycor", "max-pycor")
 
 
@@ -93,12 +105,11 @@ def read_state(engine: Engine, program: Program) -> State:
     except RunError:
         ticks = None
     groups = list(_groups(program))
-    counts = engine.report_array(f"(list 1 {' '.join(f'count {agents}' for _, _, agents, _ in groups[1:])})")
+    branches = (f"pybridge-table = {index} [{_rows(*group[2:])}]" for index, group in enumerate(groups))
+    reader = _READER.format(" ".join(branches))
     tables = {
-        name: _read_table(engine, kind, agents, variables)
-        if count
-        else Table(kind, variables, np.empty((0, len(variables))), {})
-        for (name, kind, agents, variables), count in zip(groups, counts, strict=True)
+        name: _read_table(engine, reader, index, kind, variables)
+        for index, (name, kind, _, variables) in enumerate(groups)
     }
     return State(ticks, engine.random_state(), tables)
 
@@ -119,24 +130,18 @@ def _groups(program: Program) -> Iterator[tuple[str, str, str, tuple[str, ...]]]
             yield breed.plural, breed.singular, breed.plural, (*common, *breed.variables)
 
 
-def _read_table(engine: Engine, kind: str, agents: str, variables: tuple[str, ...]) -> Table:
-    def rows(row: str) -> str:
-        if not agents:
-            return f"(list {row})"
-        return f"map [pybridge-agent -> [{row}] of pybridge-agent] sort {agents}"
+def _rows(agents: str, variables: tuple[str, ...]) -> str:
+    row = f"(list {' '.join(variables)})"
+    return f"map [pybridge-a -> [{row}] of pybridge-a] sort {agents}" if agents else f"(list {row})"
 
-    # Calling an anonymous reporter for every value would cost NetLogo more than most models' own work.
-    cells = (
-        f"(ifelse-value is-number? {name} [{name}] [(runresult pybridge-n {name})])" for name in variables
-    )
-    numeric = rows(f"(list {' '.join(cells)})")
-    numbers = engine.report_array(f"(runresult [pybridge-n -> {numeric}] {_AS_NUMBER})")
-    texts: dict[str, list[str]] = {}
-    _, columns = np.nonzero(numbers == _IN_TEXT)
-    if len(columns):
-        cell = f'[pybridge-c -> (word "{_END}" (runresult pybridge-s pybridge-s pybridge-c) "{_END}")]'
-        every = rows(f"map {cell} filter {_NEEDS_TEXT} (list {' '.join(variables)})")
-        text = engine.report(f"(runresult [pybridge-s -> (word {every})] {_SPELT_OUT})")
-        for column, value in zip(columns.tolist(), str(text).split(_END)[1::2], strict=False):
-            texts.setdefault(variables[column], []).append(value)
+
+def _read_table(engine: Engine, reader: str, index: int, kind: str, variables: tuple[str, ...]) -> Table:
+    inputs = {"pybridge-table": index, "pybridge-columns": []}
+    numbers = engine.report_array(reader, inputs).reshape(-1, len(variables))
+    counts = (numbers == _IN_TEXT).sum(axis=0)
+    texts = {}
+    if columns := counts.nonzero()[0].tolist():
+        found: Any = engine.report(reader, inputs | {"pybridge-columns": columns})
+        for column, own in zip(columns, found, strict=True):
+            texts[variables[column]] = own * int(counts[column] // len(own))
     return Table(kind, variables, numbers, texts)

@@ -1,10 +1,16 @@
 """`pybridge check`."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption
+from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption, note
+
+if TYPE_CHECKING:
+    from evolution.checks.findings import Checked
 
 _UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60))
 
@@ -33,6 +39,16 @@ def check(
     from pybridge.parameters import read_settings
     from pybridge.shipped import find_model
 
+    printed: set[str] = set()
+
+    def show(checked: Checked, doing: str = "") -> None:
+        for line in _lines(checked):
+            if line not in printed:
+                printed.add(line)
+                print(line, flush=True)
+        if doing:
+            note(f"{doing}...")
+
     checked = evolution.check(
         target,
         engine=engine,
@@ -43,22 +59,26 @@ def check(
         ticks=ticks,
         compare=compare,
         workers=workers,
+        progress=show,
     )
-    for finding in checked.findings:
-        print(finding)
-    if checked.engine:
-        print(f"Engine: {checked.engine}")
-    if checked.agreement:
-        print(f"Side by side: {checked.agreement}")
-    if checked.search_seconds:
-        span = _span(*checked.search_seconds)
-        workers_text = "1 worker" if checked.workers == 1 else f"{checked.workers} workers"
-        print(f"Search: about {span} with {workers_text}, at {checked.seconds_per_run:.2g} s for a run")
+    show(checked)
     errors, warnings = len(checked.errors), len(checked.findings) - len(checked.errors)
     counts = f"{errors} error{'s' * (errors != 1)}, {warnings} warning{'s' * (warnings != 1)}."
     print(counts if checked.findings else "No problems found.")
     if errors:
         raise typer.Exit(1)
+
+
+def _lines(checked: Checked) -> Iterator[str]:
+    if checked.engine:
+        yield f"Engine: {checked.engine}"
+    yield from map(str, checked.findings)
+    if checked.search_seconds:
+        workers = f"{checked.workers} worker{'s' * (checked.workers != 1)}"
+        span = _span(*checked.search_seconds)
+        yield f"Search: about {span} with {workers}, at {checked.seconds_per_run:.2g} s for a run"
+    if checked.agreement:
+        yield f"Side by side: {checked.agreement}"
 
 
 def _span(low: float, high: float) -> str:

@@ -1,24 +1,29 @@
 """`check`: read a study or a model, then run it, then score rules, as far as the errors allow."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from evolution.checks import reading
+from loky import cpu_count
+
+from evolution.bundle import bundle_study
+from evolution.checks import comparing, reading
 from evolution.checks.findings import Checked, Findings
 from evolution.checks.running import Runs
+from evolution.checks.scoring import check_rules
 from evolution.evaluation import Evaluator
 from evolution.grammar import Grammar
-from evolution.objective import load_objective
 from evolution.observations import PLACEHOLDER
 from evolution.porting.interface import find_go, find_setup
-from evolution.porting.statements import Code
+from evolution.scorer import load_objective
 from evolution.study import Study
 from pybridge import load
 from pybridge.errors import CompileError, Place, PybridgeError, UnsupportedError
 from pybridge.language.annotations import read_annotations
+from pybridge.language.code import Code
 from pybridge.language.model import Model
 from pybridge.language.outline import outline
 from pybridge.shipped import find_model, is_model
@@ -38,11 +43,13 @@ def check(
     ticks: int = COMPARED_TICKS,
     compare: bool = True,
     workers: int | None = None,
+    progress: Callable[[Checked, str], None] = lambda checked, doing: None,
 ) -> Checked:
     """Find the mistakes in a study, or in a model that has none yet.
 
     With `compare`, both engines run side by side for up to `ticks`. `workers` is for the estimate of the
-    search's duration, and is all cores by default.
+    search's duration, and is all cores by default. Before each slow stage, `progress` is given what has been
+    found so far, and what comes next.
     """
     if isinstance(target, Study):
         findings, table = Findings(), {key: value for key, value in target if key in target.model_fields_set}
@@ -51,11 +58,9 @@ def check(
     else:
         findings, table = _read(find_study(Path(target)))
     table |= {key: code for key, code in (("setup", setup), ("go", go)) if code is not None}
-    checker = _Checker(findings, engine, seed, parameters or {})
+    checker = _Checker(findings, engine, seed, parameters or {}, progress)
     if table and checker.read(table):
-        checker.run(ticks if compare else None)
-        if not findings.checked.errors:
-            checker.score(workers)
+        checker.run(ticks if compare else None, workers)
     findings.checked.findings.sort(key=lambda finding: finding.severity)
     return findings.checked
 
@@ -71,8 +76,16 @@ def _read(path: Path) -> tuple[Findings, dict[str, Any]]:
 
 
 class _Checker:
-    def __init__(self, findings: Findings, engine: str, seed: int, parameters: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        findings: Findings,
+        engine: str,
+        seed: int,
+        parameters: Mapping[str, object],
+        progress: Callable[[Checked, str], None],
+    ) -> None:
         self._findings, self._engine, self._seed, self._parameters = findings, engine, seed, parameters
+        self._announce = partial(progress, findings.checked)
         self._study: Study | None = None
 
     def read(self, table: dict[str, Any]) -> bool:
@@ -147,8 +160,9 @@ class _Checker:
                 with findings.catching("baselines"):
                     grammar.parse(text)
 
-    def run(self, compared_ticks: int | None) -> None:
+    def run(self, compared_ticks: int | None, workers: int | None) -> None:
         findings, study = self._findings, self._simulation
+        self._announce("Running the model")
         try:
             world = load(self._code.model, self._engine)
         except PybridgeError as error:
@@ -157,10 +171,17 @@ class _Checker:
         with world:
             findings.checked.engine = world.describe_engine()
             runs = Runs(world, self._code, study, self._seed, findings)
-            if runs.check() and compared_ticks is not None:
-                ticks = compared_ticks if study.ticks is None else min(compared_ticks, study.ticks)
-                with findings.catching():
-                    findings.checked.agreement = runs.compare_engines(ticks)
+            if not runs.check() or compared_ticks is None:
+                self._score(workers)
+                return
+            ticks = compared_ticks if study.ticks is None else min(compared_ticks, study.ticks)
+            with findings.catching(), comparing.other_engine(world, runs.values) as wait:
+                self._score(workers)
+                self._announce("Comparing the engines")
+                runs.reset()
+                findings.checked.agreement = comparing.compare(
+                    world, wait, study, ticks, self._seed, findings
+                )
 
     def _refuse(self, error: PybridgeError) -> None:
         message, place = getattr(error, "message", str(error)), getattr(error, "place", None)
@@ -174,13 +195,11 @@ class _Checker:
                 place = next((Place(file, token.line) for token in listed), place)
         self._findings.error(message, place)
 
-    def score(self, workers: int | None) -> None:
+    def _score(self, workers: int | None) -> None:
+        if self._findings.checked.errors:
+            return
         if self._study:
-            from loky import cpu_count
-
-            from evolution.bundle import bundle_study
-            from evolution.checks.scoring import check_rules
-
+            self._announce("Scoring some random rules")
             with self._findings.catching("files"):
                 bundle_study(self._study)
             with self._findings.catching(), Evaluator(self._study, self._engine) as evaluator:

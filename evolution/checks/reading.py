@@ -7,10 +7,10 @@ from pathlib import Path
 from evolution.builtins import BOOLEAN, NUMBER
 from evolution.checks.findings import Findings
 from evolution.grammar import Grammar
-from evolution.porting.files import files_read, first_writer
-from evolution.porting.statements import Code
 from pybridge.errors import Place
 from pybridge.language.annotations import read_annotations
+from pybridge.language.code import Code
+from pybridge.language.data_files import files_read, first_writer
 from pybridge.language.declarations import declare
 from pybridge.language.literals import CONSTANTS
 from pybridge.language.outline import outline

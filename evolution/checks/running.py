@@ -1,32 +1,21 @@
 """The mistakes that show when a model is set up and run for a few ticks, with its own rule."""
 
-import time
 from collections.abc import Mapping
-from contextlib import suppress
 
 from evolution.checks.findings import Findings
 from evolution.checks.reading import parameter_settings
 from evolution.porting.interface import CLEARING
-from evolution.porting.statements import Code
-from pybridge import World, load
-from pybridge.agreement import compare_worlds
-from pybridge.errors import (
-    CodeError,
-    CompileError,
-    InstallationError,
-    Place,
-    TimeLimitError,
-    UnsupportedError,
-)
+from pybridge import World
+from pybridge.errors import CodeError, CompileError, Place, TimeLimitError, UnsupportedError
+from pybridge.language.code import Code
 from pybridge.studies import Simulation
 
 SECONDS = 300
 """For one `setup` and a few ticks, unless the study has a time limit."""
 SEEDING_TICKS = 2
-COMPARING_SECONDS = 60
 
 
-def values_of(study: Simulation) -> dict[str, object]:
+def _values_of(study: Simulation) -> dict[str, object]:
     """The parameters of the study's first case, without jitter."""
     values: dict[str, object] = {name: p.value for name, p in study.parameters.items() if p.value is not None}
     return values | next((dict(case.parameters) for case in study.cases.values()), {})
@@ -37,25 +26,29 @@ class Runs:
         self._world, self._code, self._study = world, code, study
         self._seed, self._findings = seed, findings
         known = {*code.model.controls, *code.declared("globals")}
-        self._values = {name: value for name, value in values_of(study).items() if name in known}
+        self.values = {name: value for name, value in _values_of(study).items() if name in known}
+        """After `check`, the parameters that the model accepts."""
 
     def check(self) -> bool:
         """Whether the model runs, and gives the same run for the same seed."""
-        for name, value in [*self._values.items()]:
+        for name, value in [*self.values.items()]:
             with self._findings.catching("parameters", name):
-                del self._values[name]
+                del self.values[name]
                 self._world.set_parameters({name: value})
-                self._values[name] = value
+                self.values[name] = value
         first = self._start(self._seed, watch_parameters=True)
         return first is not None and self._check_seeding(first)
+
+    def reset(self) -> None:
+        self._world.reset()
+        self._world.set_parameters(self.values)
 
     def _start(self, seed: int, watch_parameters: bool = False) -> tuple[int, ...] | None:
         """The generator's state after a few ticks, or None if the model fails."""
         world, study, part = self._world, self._study, "setup"
         try:
-            world.reset()
+            self.reset()
             with world.time_limit(getattr(study, "time_limit", None) or SECONDS):
-                world.set_parameters(self._values)
                 before = world.parameters
                 world.engine.command(f"random-seed {seed} {study.setup}")
                 if watch_parameters:
@@ -89,7 +82,7 @@ class Runs:
         study, findings = self._study, self._findings
         for keys in parameter_settings(study):
             name = keys[-1]
-            if name not in self._values:
+            if name not in self.values:
                 continue
             setting = self._first_place(study.setup, frozenset({"set"}), name)
             clearing = self._first_place(study.setup, CLEARING)
@@ -125,28 +118,3 @@ class Runs:
                 place,
             )
         return True
-
-    def compare_engines(self, ticks: int) -> str:
-        """Run the other engine beside this one, and say how they compared."""
-        world, study = self._world, self._study
-        name, dialect = (
-            ("netlogo" if world.engine.name == "native" else "native"),
-            int(world.engine.version[0]),
-        )
-        try:
-            other = load(world.model, name, dialect=dialect, parameters=self._values)
-        except UnsupportedError:
-            return "not compared, since only NetLogo runs this model"
-        except InstallationError as error:
-            return f"not compared. {str(error).splitlines()[0]}"
-        started = time.monotonic()
-        with other, suppress(TimeLimitError), other.time_limit(COMPARING_SECONDS):
-            world.reset()
-            world.set_parameters(self._values)
-            with world.time_limit(COMPARING_SECONDS):
-                difference = compare_worlds(world, other, study.setup, study.go, ticks, self._seed)
-            if difference is None:
-                return f"native and NetLogo are identical in every variable after setup and {ticks} steps"
-            self._findings.error(f"The engines differ. {difference} Use --engine netlogo, and report this.")
-            return f"native and NetLogo differ at step {difference.step}"
-        return f"no difference in {time.monotonic() - started:.0f} s, which was too short for {ticks} steps"

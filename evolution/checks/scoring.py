@@ -1,7 +1,6 @@
 """What scoring a few random rules shows: whether a search can work, and how long it would take."""
 
 import time
-from collections.abc import Iterator
 from statistics import mean
 
 import numpy as np
@@ -41,13 +40,14 @@ def check_rules(evaluator: Evaluator, seed: int, workers: int, findings: Finding
     for rule in (*baselines, *rules[: RULES - len(baselines)]):
         if len(results) + len(failures) >= LEAST_RULES and time.monotonic() - began > SECONDS:
             break
-        clock = _stopwatch()
-        next(clock)
+        # Other programs inflate the time on the clock, and Java's threads that of the process.
+        started = time.thread_time()
         try:
             evaluator.install(rule)
-            compiling.append(next(clock))
+            installed = time.thread_time()
             results.append(evaluator.fitnesses(Draws(seed, Stream.SCORE), 0, REPLICATES))
-            running.append(next(clock) / REPLICATES)
+            compiling.append(installed - started)
+            running.append((time.thread_time() - installed) / REPLICATES)
         except FAILURES as error:
             failures.append(f"{rule}: {error}")
     if len(failures) >= len(results):
@@ -63,15 +63,6 @@ def check_rules(evaluator: Evaluator, seed: int, workers: int, findings: Finding
         findings.checked.seconds_per_run = mean(running) / len(study.case_names())
         findings.checked.search_seconds = _duration(study, mean(compiling), mean(running), workers)
         findings.checked.workers = workers
-
-
-def _stopwatch() -> Iterator[float]:
-    """The seconds since the last call. Other programs inflate the clock's, and Java's threads the CPU's."""
-    last = time.perf_counter(), time.process_time()
-    while True:
-        now = time.perf_counter(), time.process_time()
-        yield min(now[0] - last[0], now[1] - last[1])
-        last = now
 
 
 def _check_symbols(evaluator: Evaluator, rules: list[Rule], findings: Findings) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 import evolution
-from evolution.checks import running
+from evolution.checks import comparing
 from pybridge.agreement import Difference
 
 MARK = ("  let spare income", "  let spare\n  ; @EMD @EvolveNextLine @return-type=number\n  income")
@@ -50,6 +50,15 @@ def test_a_sound_study(save_study, cli):
     assert result.code == 0
     assert "Engine: native" in result.out and "with 4 workers" in result.out
     assert result.out.endswith("No problems found.\n")
+
+
+def test_findings_are_told_before_the_slow_stages(save_study):
+    told = []
+    study = save_study([("set interest", "set income 1 set interest")])
+    evolution.check(
+        study, compare=False, progress=lambda so_far, doing: told.append((len(so_far.findings), doing))
+    )
+    assert told == [(0, "Running the model"), (1, "Scoring some random rules")]
 
 
 def test_all_problems_come_at_once_with_file_line_and_suggestion(save_study, cli):
@@ -192,7 +201,7 @@ def test_a_bare_model_runs_on_both_engines(save_model, netlogo, cli, monkeypatch
     result = cli("check", save_model(), "--ticks", 5)
     assert result.code == 0 and "identical in every variable after setup and 5 steps" in result.out
     difference = Difference(2, "go", 2, "wealth", "turtle 1", {"native": "1", "netlogo": "2"})
-    monkeypatch.setattr(running, "compare_worlds", lambda *_: difference)
+    monkeypatch.setattr(comparing, "compare_worlds", lambda *_: difference)
     result = cli("check", save_model())
     assert result.code == 1 and "tick 2), wealth of turtle 1" in result.out
 
