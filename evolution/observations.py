@@ -3,8 +3,10 @@
 Each column is one part. A part's distance is divided by its scale and weighted, and the parts are combined.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -15,7 +17,7 @@ from pydantic import BeforeValidator, Field
 from evolution.objective import Fit, Floats, ObjectiveError, Outcomes, Series
 from evolution.study import Study
 from pybridge.studies import Settings, StudyError
-from pybridge.tables import DecimalMark, TableError, fold, read_table, suggest
+from pybridge.tables import DecimalMark, Table, TableError, fold, read_table, suggest
 
 Distance: TypeAlias = Literal["rmse", "mse", "mae", "max", "relative", "wasserstein"]
 
@@ -26,6 +28,8 @@ PLACEHOLDER = "placeholder.csv"
 """The stand-in data that `port` writes when it is given none."""
 CALENDAR_YEAR = 1000
 """Times from here on are taken for calendar years, which need a `start`."""
+
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d{4}-\d\d")
 
 _DISTANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "rmse": lambda error, _: np.sqrt(np.mean(error**2, axis=1)),
@@ -84,8 +88,29 @@ class _Part:
 
 
 def name_key(name: str) -> str:
-    """A key under which the column "North west" meets the reporter `north-west`."""
-    return fold(name.replace("_", " ").replace("-", " "))
+    """A key under which the column "North (west)" meets the reporter `north-west`, but not `north - west`."""
+    return fold(re.sub(r"[_()]|(?<! )-|-(?! )", " ", name))
+
+
+def named_time(table: Table) -> str | None:
+    """The column whose name, less any unit in brackets, is that of a time."""
+    bare = {fold(re.sub(r"(?<=.)[(\[].*", "", name)): name for name in table.columns}
+    bare |= {fold(name): name for name in table.columns}
+    return next((bare[name] for name in TICK_COLUMNS + TIME_COLUMNS if name in bare), None)
+
+
+def possible_time(table: Table, columns: Iterable[str], rows: Sequence[int]) -> str | None:
+    """The first of these columns that holds dates, or numbers that only rise or only fall."""
+    for column in filter(None, columns):
+        cells = table.texts(column)
+        if len({cells[row] for row in rows}) > 1:
+            with suppress(TableError):
+                if all(map(_DATE.fullmatch, cells)):
+                    return column
+                steps = np.diff(np.array(table.numbers(column))[rows])
+                if (steps >= 0).all() or (steps <= 0).all():
+                    return column
+    return None
 
 
 class ObservedObjective:
@@ -103,10 +128,10 @@ class ObservedObjective:
         named = [name for name in (*settings.columns, settings.tick, settings.case) if name]
         path = study.folder / study.objective.observations
         self._table = table = read_table(path, named, decimal=settings.decimal)
-        self._tick_column = self._find_tick_column()
         self._case_column = settings.case or ("case" if study.cases and "case" in table else None)
-        ticks, rows = self._read_ticks(), self._rows_by_case()
-        self.last_tick = float(ticks.max())
+        rows = self._rows_by_case()
+        self._tick_column = self._find_tick_column(next(iter(rows.values())))
+        ticks = self._read_ticks()
         self._parts: dict[str, list[_Part]] = {case: [] for case in rows}
         faults = []
         for name, column in (settings.columns or self._columns_by_name()).items():
@@ -120,14 +145,18 @@ class ObservedObjective:
             if not parts:
                 raise StudyError(f'{path.name} has no observations for the case "{case}".')
 
-    def _find_tick_column(self) -> str | None:
-        if self._settings.tick is not None:
-            return self._settings.tick or None
-        for name in (name for name in TICK_COLUMNS + TIME_COLUMNS if name in self._table):
-            if name in TICK_COLUMNS:
-                return name
+    def _find_tick_column(self, rows: list[int]) -> str | None:
+        """A time series taken for observations of the end would fit wrongly, so doubt is an error."""
+        table, settings = self._table, self._settings
+        if settings.tick is not None:
+            return settings.tick or None
+        name = named_time(table)
+        if name and fold(name) in TICK_COLUMNS:
+            return name
+        used = set(map(name_key, settings.columns or self._study.reporters))
+        if name := name or possible_time(table, (c for c in table.columns if name_key(c) not in used), rows):
             raise StudyError(
-                f'{self._table.path.name} has a column "{name}". If it counts ticks, write tick = "{name}" '
+                f'{table.path.name} has a column "{name}". If it counts ticks, write tick = "{name}" '
                 'under [objective]. If all rows describe the end of a run, write tick = "".'
             )
         return None
@@ -294,7 +323,3 @@ def _between_samples(simulated: Floats, part: _Part) -> tuple[Floats, Series]:
         np.nanquantile(samples, levels, axis=1).T, np.quantile(observed, levels), levels, "quantile"
     )
     return np.mean(distances, axis=0) / part.scale, last
-
-
-def observed_objective(study: Study) -> Callable[[Outcomes], Fit]:
-    return ObservedObjective(study)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from evolution.objective import Fit, ObjectiveError, Outcomes, Series
-from evolution.observations import observed_objective
+from evolution.observations import ObservedObjective
 from evolution.study import Study
 from pybridge.errors import PybridgeError
 from pybridge.functions import describe, import_function
@@ -44,7 +44,7 @@ def load_objective(study: Study) -> Scorer:
 def _function_of(study: Study) -> Callable[..., Any]:
     function = study.objective.function
     if function is None:
-        return observed_objective(study)
+        return ObservedObjective(study)
     return import_function(study.folder, function) if isinstance(function, str) else function
 
 

@@ -44,6 +44,7 @@ _NUMBER = {
     for mark, group in ((".", ","), (",", "."))
 }
 _TYPOGRAPHY = str.maketrans("\u2212\xa0\u202f\uff0e", "-  .")
+_MISSING = ("", "na", "n/a", "#n/a", "nan")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
@@ -99,7 +100,7 @@ class Table:
                 numbers.append(options[mark])
             elif len(set(options.values())) == 1 and mark is None:
                 numbers.append(options["." if "." in options else ","])
-            elif allow_empty and cell.lower() in ("", "na", "n/a", "#n/a", "nan"):
+            elif allow_empty and cell.lower() in _MISSING:
                 numbers.append(math.nan)
             else:
                 faults.append((line, cell))
@@ -113,8 +114,8 @@ class Table:
         return numbers
 
     def is_numeric(self, column: str) -> bool:
-        """Whether the column has cells, and all that are not empty look like numbers."""
-        cells = set(self.texts(column)) - {""}
+        """Whether the column has cells, and all that are not empty or NA look like numbers."""
+        cells = {cell for cell in self.texts(column) if cell.lower() not in _MISSING}
         return bool(cells) and all(map(_readings, cells))
 
     def _index(self, column: str) -> int:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from evolution.porting.statements import Code, Group, Item, Statement, flatten, one_line
 from pybridge.errors import Place
+from pybridge.language.code import Code, Group, Item, Statement, flatten, one_line
 from pybridge.language.tokens import Kind
 
 Role: TypeAlias = Literal["chance", "condition", "preference", "value", "movement"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import median
 
 from evolution.porting.decisions import Decision, split_at, unwrapped
-from evolution.porting.interface import slug
+from evolution.porting.interface import PortError, slug
 from evolution.porting.probe import Trial, type_of
-from evolution.porting.statements import Code, Group, Item, flatten, one_line
+from pybridge.language.code import Code, Group, Item, flatten, one_line
 from pybridge.language.literals import to_netlogo
 from pybridge.language.tokens import Kind, tokenize
 
@@ -40,9 +40,10 @@ class Knowledge:
     factors: list[Factor]
     agents: str
     """Who decides: a breed, "turtles", "patches" or "links". Empty for the observer."""
+    type: str
     low: float
     high: float
-    """The range of the decision's own value."""
+    """The type and the range of the decision's own value."""
 
     def constant_limit(self) -> float:
         """A round number that the search's constants should reach."""
@@ -67,8 +68,11 @@ def find_factors(code: Code, trial: Trial, decision: Decision, shared: Collectio
     # Code in a string cannot see local variables, but fails at run time only where it does not fit.
     probes = [f"[ -> {text} ]" if text in local else to_netlogo(text) for text in candidates]
     (rows,) = trial.watch([decision], [to_netlogo(_DECIDER), *probes])
-    if not rows:
-        return Knowledge([], "", 0, 1)
+    if not type_of([row[0] for row in rows]):
+        raise PortError(
+            f"Line {decision.label} never ran in `{trial.go}`, or gave neither numbers nor booleans. "
+            "Pick another, or make it run with --set or --ticks."
+        )
     values, deciders, *columns = zip(*rows, strict=True)
 
     factors: dict[str, Factor] = {}
@@ -86,7 +90,7 @@ def find_factors(code: Code, trial: Trial, decision: Decision, shared: Collectio
     breeds = set(deciders)
     agents = str(breeds.pop() or "") if len(breeds) == 1 else "turtles"
     seen = [value for value in values if isinstance(value, float | bool)]
-    return Knowledge(list(factors.values()), agents, min(seen, default=0), max(seen, default=1))
+    return Knowledge(list(factors.values()), agents, type_of(values), min(seen), max(seen))
 
 
 def readable_reporters(code: Code) -> list[str]:

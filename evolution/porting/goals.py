@@ -1,15 +1,26 @@
 """The objective that a new study starts with: the user's data, one reporter, or stand-in data."""
 
 import io
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
-from evolution.observations import CALENDAR_YEAR, PLACEHOLDER, TICK_COLUMNS, TIME_COLUMNS, name_key
-from evolution.porting.interface import PortError, slug
+from evolution.observations import (
+    CALENDAR_YEAR,
+    PLACEHOLDER,
+    TICK_COLUMNS,
+    name_key,
+    named_time,
+    possible_time,
+)
+from evolution.porting.interface import PortError, listed, slug
 from pybridge.tables import Table, TableError, fold, write_table
 from pybridge.values import Value
 
 MAX_PLACEHOLDER_COLUMNS = 3
+Pairing: TypeAlias = Callable[[str, Mapping[str, str]], str]
+"""From a column and the model's reporters by name, to a name or NetLogo code."""
 
 _FUNCTION = '''def fitness(results):
     """`results` is one run, with a column for each reporter and a row for each measurement."""
@@ -42,52 +53,94 @@ def resolve(reporter: str, known: Mapping[str, str]) -> str:
     return next((code for name, code in known.items() if name_key(name) == name_key(reporter)), reporter)
 
 
-def time_settings(table: Table) -> tuple[dict[str, object], int | None]:
-    """The objective's `tick` and `start` for this table, and the last tick that it observes."""
-    column = next((name for name in TICK_COLUMNS + TIME_COLUMNS if name in table), None)
-    if column is None:
-        return {}, None
+@dataclass(frozen=True)
+class Timing:
+    """How a table's rows lie in time."""
+
+    column: str | None
+    """Empty if the user has said that there is none, and None if none was found."""
+    start: float = 0
+    last_tick: int | None = None
+
+
+def find_timing(table: Table, column: str | None, start: float | None) -> Timing:
+    column = named_time(table) if column is None else column
+    if not column:
+        if start is not None:
+            raise PortError("--start needs a column of times. Name it with --time.")
+        return Timing(column)
     try:
         times = table.numbers(column)
     except TableError as error:
-        raise PortError(f'{error}\nThe column "{column}" must count ticks, years or the like.') from None
-    start = min(times) if min(times) >= CALENDAR_YEAR and column not in TICK_COLUMNS else 0
-    return {"tick": column} | ({"start": start} if start else {}), -int((start - max(times)) // 1)
+        raise PortError(
+            f'{error}\nThe column "{column}" must count ticks, years or the like. Name another with --time.'
+        ) from None
+    if start is None:
+        start = min(times) if min(times) >= CALENDAR_YEAR and fold(column) not in TICK_COLUMNS else 0
+    if not -math.inf < start <= min(times):
+        raise PortError(f'"{column}" begins at {min(times):g}, which is before tick 0. Lower --start.')
+    return Timing(column, start, math.ceil(max(times) - start))
 
 
-def data_goal(table: Table, matches: Mapping[str, str], known: Mapping[str, str]) -> Goal:
-    """`known` has every reporter that a column may be named after."""
-    timing, _ = time_settings(table)
+def _paired(
+    table: Table, timing: Timing, matches: Mapping[str, str], known: Mapping[str, str], ask: Pairing | None
+) -> dict[str, str]:
+    """The code for each column but the time's. It is empty where the column is left out."""
     by_name = {name_key(key): code for name, code in known.items() for key in (code, name)}
     given = {fold(column): resolve(reporter, known) for column, reporter in matches.items()}
-    names = [column for column in table.columns if column and fold(column) != timing.get("tick")]
-    found = {column: given.get(fold(column)) or by_name.get(name_key(column)) for column in names}
-    codes = {column: code for column, code in found.items() if code}
-    if not codes:
+    names = [column for column in table.columns if fold(column) not in ("", fold(timing.column or ""))]
+    codes = {column: given.get(fold(column)) or by_name.get(name_key(column), "") for column in names}
+    left = [column for column in names if not codes[column]]
+    if timing.column is None and (doubtful := possible_time(table, left, range(len(table)))):
         raise PortError(
-            f"No column of {table.path.name} ({', '.join(names)}) is named after a monitor, pen, global or "
-            f'reporter of the model. Pair them, as in --match "{(names or ["column"])[0]}=count turtles".'
+            f'The column "{doubtful}" of {table.path.name} may be the time. If so, add --time "{doubtful}". '
+            'If every row describes the end of a run, add --time "".'
         )
+    for column in filter(table.is_numeric, left):
+        codes[column] = resolve(answer, known) if ask and (answer := ask(column, known)) else ""
+    if not any(codes.values()):
+        example = f"{next(filter(table.is_numeric, names), 'COLUMN')}={next(iter(known))}"
+        raise PortError(
+            f"No column of {table.path.name} ({listed(names)}) is named after something that the model "
+            f"measures ({listed(known)}).\n"
+            f'Pair each with one of these or with NetLogo code, as in --match "{example}".'
+        )
+    return codes
+
+
+def data_goal(
+    table: Table, timing: Timing, matches: Mapping[str, str], known: Mapping[str, str], ask: Pairing | None
+) -> Goal:
+    """`known` has every reporter that a column may be named after."""
+    paired = _paired(table, timing, matches, known, ask)
+    codes = {column: code for column, code in paired.items() if code}
     columns = {column: slug(column) or f"column-{index}" for index, column in enumerate(codes, 1)}
     if len(set(columns.values())) < len(columns):
         columns = {column: column for column in codes}
     sizes = []
     for column in filter(table.is_numeric, codes):
         sizes.append(max(abs(value) for value in table.numbers(column, allow_empty=True) if value == value))
-    objective = {"goal": "minimize", "observations": table.path.name} | timing | _distance(sizes)
-    reporters = {columns[column]: code for column, code in codes.items()}
+    objective: dict[str, object] = {"goal": "minimize", "observations": table.path.name}
+    objective |= {"tick": timing.column or ""} | ({"start": timing.start} if timing.start else {})
+    when = (
+        f'"{timing.column}" {timing.start:g} is tick 0'
+        if timing.column
+        else "every row is of the end of a run"
+    )
     goal = Goal(
-        f"the distance from {table.path.name} ({', '.join(codes)})",
-        reporters,
-        objective,
+        f"the distance from {table.path.name}, where {when}"
+        + "".join(f"\n  {column}: {code}" for column, code in codes.items()),
+        {columns[column]: code for column, code in codes.items()},
+        objective | _distance(sizes),
         (table.path.name, table.path.read_bytes()),
-        "ticks" if timing else "end",
+        "ticks" if timing.column else "end",
         columns,
     )
-    if timing:
-        goal.summary += f', where "{timing["tick"]}" {timing.get("start", 0):g} is tick 0'
-    if left := [column for column in names if column not in codes]:
-        goal.notes.append(f"No reporter matches these columns, so they are left out: {', '.join(left)}.")
+    if left := [column for column in paired if column not in codes]:
+        goal.notes.append(
+            f"No reporter matches these columns, so they are left out: {listed(left)}. To use one, port "
+            'again with --match "COLUMN=REPORTER", or add it to [reporters] and [objective.columns].'
+        )
     return goal
 
 

@@ -1,17 +1,18 @@
 """What a model's Interface tab and experiments say about how it is run and what is worth measuring."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from evolution.porting.statements import Code, Statement, nest, one_line
 from pybridge.errors import PybridgeError
+from pybridge.language.code import Code, Statement, nest, one_line
 from pybridge.language.literals import read_literal
 from pybridge.language.model import Button, Experiment, Model, Monitor, Plot, Slider
 from pybridge.language.tokens import Token, tokenize
 from pybridge.tables import fold, suggest
 
 CLEARING = frozenset({"clear-all", "ca", "clear-globals", "__clear-all-and-reset-ticks"})
+MAX_LISTED = 20
 _TICKING = frozenset({"tick", "tick-advance"})
 _ASKED = {"turtle": "turtles", "patch": "patches", "link": "links"}
 
@@ -27,6 +28,11 @@ def tidy(code: str) -> str:
 def slug(text: str) -> str:
     """A name that rules, TOML and CSV all take as it is."""
     return "-".join(re.findall(r"[^\W_]+\??", fold(text)))[:40].strip("-")
+
+
+def listed(names: Iterable[str]) -> str:
+    names = list(names)
+    return ", ".join(names[:MAX_LISTED]) + ", ..." * (len(names) > MAX_LISTED) or "nothing"
 
 
 def find_experiment(model: Model, name: str) -> Experiment:

@@ -3,27 +3,28 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from glob import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from evolution.objective import load_objective
-from evolution.porting import goals, interface
+from evolution.porting import choosing, goals, interface
 from evolution.porting.decisions import Decision, find_decisions
 from evolution.porting.factors import Factor, Knowledge, find_factors, readable_reporters
-from evolution.porting.files import Bundle, find_bundle, first_writer
 from evolution.porting.interface import PortError
-from evolution.porting.probe import BY_HAND, Trial, type_of
-from evolution.porting.statements import Code, flatten
+from evolution.porting.probe import Trial
 from evolution.porting.study_file import ACTION, StudyText, senses
+from evolution.scorer import load_objective
 from evolution.study import load_study
 from pybridge.errors import PybridgeError
 from pybridge.language.annotations import Site, read_annotations
+from pybridge.language.code import Code, flatten
+from pybridge.language.data_files import Bundle, find_bundle, first_writer
 from pybridge.language.model import Model, read_model
 from pybridge.language.outline import outline
 from pybridge.shipped import find_model
-from pybridge.tables import fold, read_table
+from pybridge.tables import read_table
 
 USUAL_TICKS = 100
 _ANY_MODEL_HAS = {"mean-xcor": "mean [xcor] of turtles", "mean-pcolor": "mean [pcolor] of patches"}
@@ -38,6 +39,10 @@ class Options:
     observed: str | Path | None = None
     match: Mapping[str, str] = field(default_factory=dict)
     """For a column of `observed`, its reporter."""
+    time: str | None = None
+    """The column of `observed` that counts ticks, or "" if every row describes the end of a run."""
+    start: float | None = None
+    """The value of that column at tick 0."""
     maximize: str | None = None
     minimize: str | None = None
     setup: str | None = None
@@ -49,8 +54,10 @@ class Options:
     payoff: str | None = None
     engine: str = "auto"
     seed: int = 1
-    choose: Callable[[Sequence[Decision]], str] | None = None
-    """Without `line`, it is given the decisions, likeliest first, and answers with a label."""
+    choose: Callable[[Sequence[Decision], Callable[[str], Decision]], Decision] | None = None
+    """Without `line`, it picks one. It gets the likeliest decisions, and a function that looks up a label."""
+    pair: goals.Pairing | None = None
+    """It gives the reporter for a column of numbers that has none, or nothing to leave the column out."""
 
 
 @dataclass
@@ -62,8 +69,10 @@ class Ported:
     ticks: int
     engine: str = ""
     objective: str = ""
+    reporters: dict[str, str] = field(default_factory=dict)
+    """What the model measures, by name."""
     decisions: list[Decision] = field(default_factory=list)
-    """Likeliest first. Empty if the model was annotated already."""
+    """Likeliest first. Empty if `line` or an annotation had picked one."""
     marked: Decision | None = None
     sites: tuple[Site, ...] = ()
     """The lines that the model had marked already."""
@@ -72,7 +81,9 @@ class Ported:
     study: Path | None = None
 
 
-def port(model: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, **options: Any) -> Ported:
+def port(
+    model: Model | str | os.PathLike[str], out: str | os.PathLike[str] | None = None, **options: Any
+) -> Ported:
     """Write a study for the model into the new or empty folder `out`. Without `out`, only look.
 
     The keyword arguments are those of `Options`. The model's own files are only read.
@@ -103,14 +114,17 @@ class _Porter:
         aims = (options.observed, options.maximize, options.minimize, options.learn or None)
         if sum(aim is not None for aim in aims) > 1:
             raise PortError("Give only one of --observed, --maximize, --minimize and --learn.")
-        if (options.match and not options.observed) or (options.payoff and not options.learn):
-            raise PortError("--match goes with --observed, and --payoff with --learn.")
+        if not options.observed and (options.match or (options.time, options.start) != (None, None)):
+            raise PortError("--match, --time and --start go with --observed.")
+        if options.payoff and not options.learn:
+            raise PortError("--payoff goes with --learn.")
         self.table = None
         if options.observed:
             path = Path(options.observed).expanduser()
             beside = model.path.parent / path
             path = beside if beside.exists() and not path.exists() else path
-            self.table = read_table(path, [*options.match])
+            self.table = read_table(path, [*options.match, *filter(None, [options.time])])
+        self.timing = self.table and goals.find_timing(self.table, options.time, options.start)
         self.experiment = interface.find_experiment(model, options.experiment) if options.experiment else None
         self.result = self._read_commands()
         fixed = self.experiment.values if self.experiment else {}
@@ -133,7 +147,7 @@ class _Porter:
         go = options.go or (experiment and interface.tidy(experiment.go)) or interface.find_go(self.code)
         if experiment and (stop := interface.tidy(experiment.exit_condition)):
             go = f"if {stop} [ stop ] {go}"
-        last = goals.time_settings(self.table)[1] if self.table else None
+        last = self.timing.last_tick if self.timing else None
         given = (options.ticks, last, (experiment.time_limit or None) if experiment else None, USUAL_TICKS)
         return Ported(setup or interface.find_setup(self.code), go, next(n for n in given if n is not None))
 
@@ -143,12 +157,18 @@ class _Porter:
         result.sites = read_annotations(code.model).sites
         if result.sites and self.options.line is not None:
             raise PortError(f"The model already marks a line ({result.sites[0].place}). Leave out --line.")
-        goal, known, shared = self._measure()
+        found = find_decisions(code, result.go)
+        if self.options.line is not None:
+            result.marked = choosing.labelled(found, str(self.options.line))
+        elif result.sites and self.options.learn:
+            result.marked = choosing.marked(found, result.sites)
+        goal, shared = self._measure()
         files = dict([goal.file] if goal else [])
-        text = self._study_text(goal, known)
+        text = self._study_text(goal)
         if not result.sites or self.options.learn:
-            decision = self._choose()
+            decision = result.marked or self._choose(found)
             knowledge = find_factors(code, self.trial, decision, shared)
+            result.marked = decision = replace(decision, type=knowledge.type)
             result.factors = knowledge.factors
             if self.options.learn:
                 self._add_learning(text, decision, knowledge)
@@ -164,62 +184,37 @@ class _Porter:
                 raise PortError(f"The model reads a file called {name}, as the study would. Rename one.")
         return files
 
-    def _measure(self) -> tuple[goals.Goal | None, dict[str, str], list[str]]:
-        """The objective, the reporters that give numbers, and the names that the observer can read."""
+    def _measure(self) -> tuple[goals.Goal | None, list[str]]:
+        """The objective, and the names that the observer can read."""
         code, options, result = self.code, self.options, self.result
         names = [*code.declared("globals"), *readable_reporters(code)]
         shown = interface.find_reporters(code, self.experiment)
         known = (shown or _ANY_MODEL_HAS) | {name: name for name in names if name not in shown}
         goal = None
-        if self.table:
-            goal = goals.data_goal(self.table, options.match, known)
+        if self.table and self.timing:
+            goal = goals.data_goal(self.table, self.timing, options.match, known, options.pair)
         elif reporter := options.maximize or options.minimize:
             goal = goals.reporter_goal("maximize" if options.maximize else "minimize", reporter, known)
-        ticks, values = self.trial.measure([*known.values()], [*goal.reporters.values()] if goal else [])
+        ticks, values = self.trial.measure(known, [*goal.reporters.values()] if goal else [])
         result.engine = self.trial.engine_description
         if self.trial.ticks < result.ticks and options.ticks is None and not self.table:
             result.ticks = self.trial.ticks
             result.notes.append(f"The model is slow, so the study runs it for {result.ticks} ticks only.")
-        known = {name: reporter for name, reporter in known.items() if reporter in values}
+        result.reporters = {name: reporter for name, reporter in known.items() if reporter in values}
         if goal is None and not options.learn:
-            goal = goals.placeholder_goal(known, ticks, values)
+            goal = goals.placeholder_goal(result.reporters, ticks, values)
         if goal:
             result.objective = goal.summary
             result.notes += goal.notes
-        return goal, known, [name for name in names if name in values]
+        return goal, [name for name in names if name in values]
 
-    def _choose(self) -> Decision:
-        options, result = self.options, self.result
-        found = find_decisions(self.code, result.go)
-        if result.sites:
-            site = result.sites[0]
-            marked = (site.procedure, interface.tidy(site.original).strip("( )"))
-            found = [each for each in found if (each.statement.procedure, each.code.strip("( )")) == marked]
-            if len(result.sites) > 1 or not found:
-                raise PortError("--learn needs one marked line, which gives a number or a boolean, or none.")
-        watched = []
-        for decision, rows in zip(found, self.trial.watch(found), strict=True):
-            values = [row[0] for row in rows]
-            # A fixed chance is just what a rule might replace. Any other fixed value is bookkeeping.
-            constant = len(set(map(str, values))) < 2 and decision.role != "chance"
-            watched.append(replace(decision, type=type_of(values), likeness=decision.likeness - 5 * constant))
-        usable = sorted((each for each in watched if each.type), key=lambda each: -each.likeness)
-        named = [each for each in usable if each.role == "chance" or not each.is_literal]
-        result.decisions = [each for each in named if each.by_agents_each_tick] or usable
-        if not result.decisions:
-            raise PortError(f"No line that gives a number or a boolean ran in `{result.go}`. {BY_HAND}")
-        label = options.line or (options.choose(result.decisions) if options.choose else None)
-        label = fold(str(label or result.decisions[0].label))
-        chosen = next((each for each in watched if fold(each.label) == label), None)
-        if chosen is None or not chosen.type:
-            reason = "never ran, or gave neither numbers nor booleans" if chosen else "is no decision"
-            labels = ", ".join(each.label for each in result.decisions[:10])
-            raise PortError(f"Line {label} {reason}. The likeliest decisions are on lines {labels}.")
-        result.marked = chosen
-        result.decisions += [chosen] * (chosen not in result.decisions)
-        return chosen
+    def _choose(self, found: list[Decision]) -> Decision:
+        seen, choose = choosing.watched(found, self.trial), self.options.choose
+        self.result.decisions = ranked = choosing.likeliest(seen, self.result.go)
+        usable = [decision for decision in seen if decision.type]
+        return choose(ranked, partial(choosing.labelled, usable)) if choose else ranked[0]
 
-    def _study_text(self, goal: goals.Goal | None, known: dict[str, str]) -> StudyText:
+    def _study_text(self, goal: goals.Goal | None) -> StudyText:
         result, bundle = self.result, self.bundle
         text = StudyText([f"# A study of {bundle.model.name!r}. `pybridge check` finds mistakes in it."])
         text.add_all({"version": 1, "model": bundle.model.as_posix()})
@@ -236,7 +231,10 @@ class _Porter:
         text.add_all(interface.find_parameters(self.code.model, self.values))
         if goal:
             text.table("reporters")
-            text.add_all(goal.reporters, {n: c for n, c in known.items() if c not in goal.reporters.values()})
+            spare = {
+                name: code for name, code in result.reporters.items() if code not in goal.reporters.values()
+            }
+            text.add_all(goal.reporters, spare)
             text.table("objective")
             text.add_all(goal.objective)
             if goal.columns:
@@ -258,7 +256,7 @@ class _Porter:
         updates = [each for each in self.code.run_by(self.result.go) if each.target == payoff.lower()]
         cumulative = any(each.target in (t.name for t in flatten(each.arguments[1:])) for each in updates)
         mortal = "die" in self.code.names_used(self.result.go)
-        text.add_learning(knowledge, decision.type, payoff, cumulative, mortal)
+        text.add_learning(knowledge, payoff, cumulative, mortal)
         self.result.objective = f"each agent's {'gain in ' * cumulative}{payoff}"
 
     def _marked_files(self, decision: Decision, knowledge: Knowledge) -> dict[str, bytes]:

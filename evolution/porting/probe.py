@@ -1,11 +1,11 @@
 """Short runs of a model that show what its code alone cannot: which lines run, and what values they see."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from evolution.porting.decisions import Decision
-from evolution.porting.interface import PortError
+from evolution.porting.interface import PortError, listed
 from pybridge import World, load
 from pybridge.errors import CodeError, CompileError, RunError, TimeLimitError
 from pybridge.language.model import Model
@@ -85,24 +85,25 @@ class Trial:
     _steps_seen: int = field(default=1, init=False)
 
     def measure(
-        self, reporters: Sequence[str], needed: Sequence[str] = ()
+        self, reporters: Mapping[str, str], needed: Sequence[str] = ()
     ) -> tuple[list[Value], dict[str, list[Value]]]:
         """The ticks, and the values of each reporter that always gives a number or always a boolean.
 
-        Those that are `needed` must work at the end. x
+        `reporters` has their code by name. Those that are `needed` must work at the end of the run.
         """
         ticks: list[Value] = []
-        values: dict[str, list[Value]] = {reporter: [] for reporter in reporters}
+        values: dict[str, list[Value]] = {reporter: [] for reporter in reporters.values()}
         with load(self.model, self.engine, parameters=self.parameters) as world:
             self.engine_description = world.describe_engine()
             for tick in self._steps(world, may_lower_ticks=True):
+                if not ticks:
+                    _check_reporters(world, needed, reporters, CompileError)
                 row = {reporter: _measured(world, reporter) for reporter in values}
                 ticks.append(tick)
                 values = {key: own for key, own in values.items() if type_of([*own[:1], row[key]])}
                 for reporter, own in values.items():
                     own.append(row[reporter])
-            for reporter in needed:
-                _check_reporter(world, reporter)
+            _check_reporters(world, needed, reporters, CodeError)
         self._steps_seen = max(len(ticks) - 1, 1)
         return ticks, values
 
@@ -173,14 +174,19 @@ class Trial:
         return self.model.with_code(paste_together([*sources, notes]))
 
 
-def _check_reporter(world: World, reporter: str) -> None:
-    try:
-        with world.time_limit(GO_SECONDS):
-            world.measure_array(f"(sentence {reporter}\n)")
-    except CodeError as error:
-        raise PortError(
-            f"`{reporter}` does not give a number or a list of numbers: {error.message}"
-        ) from None
+def _check_reporters(
+    world: World, needed: Sequence[str], names: Iterable[str], fatal: type[CodeError]
+) -> None:
+    for reporter in needed:
+        try:
+            with world.time_limit(GO_SECONDS):
+                world.measure_array(f"(sentence {reporter}\n)")
+        except CodeError as error:
+            if isinstance(error, fatal):
+                raise PortError(
+                    f"`{reporter}` does not give a number or a list of numbers: {error.message}\n"
+                    f"Give NetLogo code, or the name of something that the model measures: {listed(names)}."
+                ) from None
 
 
 def _measured(world: World, reporter: str) -> Value:

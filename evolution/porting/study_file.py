@@ -60,19 +60,21 @@ class StudyText:
         }
         self.add_all(*_chosen_and_spare(terms))
 
-    def add_learning(
-        self, knowledge: Knowledge, kind: str, payoff: str, cumulative: bool, mortal: bool
-    ) -> None:
+    def add_learning(self, knowledge: Knowledge, payoff: str, cumulative: bool, mortal: bool) -> None:
         step = (knowledge.high - knowledge.low or 1) / (ACTION_STEPS - 1)
         steps = [float(f"{knowledge.low + index * step:.3g}") for index in range(ACTION_STEPS)]
         self.table("learning")
         self.add("agents", knowledge.agents)
-        if kind == "boolean":
+        if knowledge.type == "boolean":
             self.add("actions", [0, 1], "no and yes")
         else:
             self.add("actions", sorted(set(steps)), "spread over the values of the original line")
         self.add("action", ACTION, "the variable that receives the action")
-        self.add("rule", f"{ACTION} = 1" if kind == "boolean" else ACTION, "takes the marked line's place")
+        self.add(
+            "rule",
+            f"{ACTION} = 1" if knowledge.type == "boolean" else ACTION,
+            "takes the marked line's place",
+        )
         self.add("payoff", payoff)
         self.add("cumulative", cumulative, "true if the payoff is a running total")
         if mortal:

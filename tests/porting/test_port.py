@@ -8,10 +8,11 @@ import evolution
 import pybridge
 from evolution.porting import interface
 from evolution.porting.decisions import find_decisions
-from evolution.porting.files import find_bundle
-from evolution.porting.statements import Code
+from evolution.porting.goals import resolve
 from pybridge import PybridgeError
 from pybridge.language.annotations import read_annotations
+from pybridge.language.code import Code
+from pybridge.language.data_files import find_bundle
 from pybridge.language.model import Button, Monitor, Pen, Plot, model_from_code, read_model
 from pybridge.language.tokens import tokenize
 
@@ -228,6 +229,34 @@ def test_observations_are_matched_by_name_or_by_hand(save_model, tmp_path):
     assert evolution.score(ported.study, "original").parts.keys() == {"MEAN_WEALTH", "Rich people"}
 
 
+def test_a_time_series_is_never_taken_for_the_end_of_a_run(save_model, tmp_path):
+    def port(header, **options):
+        data = tmp_path / "data.csv"
+        data.write_text(f"{header},mean wealth\n1,4.5\n2,5\n3,7\n")
+        return evolution.port(save_model(), observed=data, line=17, **options)
+
+    assert port("Time (s)").ticks == 3
+    with pytest.raises(PybridgeError, match='--time "Woche"'):
+        port("Woche")
+    assert port("Woche", time="woche", start=1).ticks == 2
+    assert "end of a run" in port("Village", time="", ticks=1).objective
+
+
+def test_a_name_finds_its_pen_but_code_stays_code():
+    known = {"active-red": "count reds", "a-b": "a + b"}
+    assert [resolve(text, known) for text in ("Active (red)", "a - b")] == ["count reds", "a - b"]
+
+
+def test_on_a_terminal_the_command_asks_until_it_has_its_answers(save_model, tmp_path, cli, monkeypatch):
+    (tmp_path / "data.csv").write_text("tick,Savings,Rain\n0,4,9\n2,5,3\n")
+    answers = iter(["mean wealth", "", "16", "17"])
+    monkeypatch.setattr("pybridge_cli.port._on_terminal", lambda: True)
+    monkeypatch.setattr("typer.prompt", lambda *_, **__: next(answers))
+    result = cli("port", save_model(), "--out", tmp_path / "study", "--observed", tmp_path / "data.csv")
+    assert "Line 16 is no decision" in result.err and "left out: Rain" in result.out
+    assert "Savings: mean [wealth] of turtles" in result.out and "Evolves: income - wealth" in result.out
+
+
 def test_a_gap_in_the_observations_is_noted_at_once(save_model, tmp_path):
     (tmp_path / "data.csv").write_text("tick,mean wealth\n0,4\n1,\n2,5\n")
     ported = evolution.port(save_model(), tmp_path / "study", observed=tmp_path / "data.csv")
@@ -265,11 +294,11 @@ def test_dying_pays_less_than_any_ordinary_tick(save_model, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "options", "message"),
     [
-        ([], {"line": 1}, "Line 1 is no decision.*18"),
+        ([], {"line": 1}, r"(?s)Line 1 is no decision.*17  income - wealth"),
         ([], {"line": 27}, "never ran"),
         ([], {"experiment": "x"}, "no BehaviorSpace experiment"),
         ([], {"maximize": "a", "minimize": "b"}, "only one"),
-        ([], {"maximize": "mean [welth] of turtles"}, "WELTH"),
+        ([], {"maximize": "mean [welth] of turtles"}, "(?s)WELTH.*mean-wealth"),
         ([], {"parameters": {"incom": 1}}, 'Did you mean "income"'),
         ([("interest 0.1", "interest 1 / ticks")], {}, r"(?s)fails as it is.*line 6"),
     ],
