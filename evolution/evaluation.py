@@ -47,9 +47,19 @@ class Evaluator:
                 self.world.engine.redefine(source, site.first_line)
                 self._installed[site] = source
 
-    def fitnesses(self, draws: Draws, start: int, stop: int) -> Floats:
+    def fitnesses(
+        self, draws: Draws, start: int, stop: int, parameters: Mapping[str, object] | None = None
+    ) -> Floats:
         """The installed rule's fitness in each of these replicates, on the cases that are searched on."""
-        return _mean(self._fits(self.simulator, self.study.case_names(), draws, start, stop))
+        return _mean(self._fits(self._simulator(parameters), self.study.case_names(), draws, start, stop))
+
+    def _simulator(self, parameters: Mapping[str, object] | None) -> Simulator:
+        if not parameters:
+            return self.simulator
+        simulator = Simulator(self.study.with_parameters(parameters), self.world)
+        if not parameters.keys() <= self.study.parameters.keys():
+            simulator.check_parameters()
+        return simulator
 
     def _fits(
         self, simulator: Simulator, cases: Sequence[str], draws: Draws, start: int, stop: int
@@ -71,11 +81,7 @@ class Evaluator:
             raise StudyError(
                 f"Repeats and replicates must be at least 1, and at most {MAX_REPLICATES:,} in all."
             )
-        simulator = self.simulator
-        if parameters:
-            simulator = Simulator(self.study.with_parameters(parameters), self.world)
-            if not parameters.keys() <= self.study.parameters.keys():
-                simulator.check_parameters()
+        simulator = self._simulator(parameters)
         draws = Draws(operator.index(seed), Stream.SCORE, block=replicates if repeats > 1 else 1)
         score = self.measure(self.grammar.parse(rule), draws, repeats * replicates, simulator)
         return self.with_held_out(score, draws, simulator)

@@ -46,6 +46,8 @@ class Job:
     stop: int
     race: Race | None = None
     time_limit: float | None = None
+    parameters: dict[str, float] | None = None
+    """Other values for parameters of the study, in a calibration."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def _evaluate(evaluator: Evaluator, rule: Rule, job: Job) -> tuple[Floats, str |
         return np.empty(0), score.to_json()
     evaluator.install(rule)
     if job.race is None:
-        values = evaluator.fitnesses(job.draws, job.start, job.stop)
+        values = evaluator.fitnesses(job.draws, job.start, job.stop, job.parameters)
         return values.reshape(-1, job.draws.block).mean(axis=1), None
     values = np.empty(0)
     for stage in count():

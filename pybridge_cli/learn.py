@@ -78,6 +78,13 @@ def calibrate(
     ] = None,
     rule: Annotated[str, typer.Option(help="The rule that agents follow, with --fit.")] = "original",
     evaluations: Annotated[int | None, typer.Option(min=1, metavar="N", help="Candidates to try.")] = None,
+    replicates: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="For each candidate of --fit, by default the study's."),
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.")
+    ] = None,
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     engine: EngineOption = EngineName.auto,
@@ -93,6 +100,8 @@ def calibrate(
 
     if fit and (value or out):
         raise typer.BadParameter("--value and --out are for personal values, and do not go with --fit.")
+    if not fit and (replicates or rule != "original"):
+        raise typer.BadParameter("--rule and --replicates need --fit.")
     bounds, budget = (
         calibration.read_bounds(fit or value or []),
         {"evaluations": evaluations} if evaluations else {},
@@ -101,7 +110,15 @@ def calibrate(
         searched = load_study(study).with_parameters(settings_for(study, settings))
         with _phases() as tell:
             table = calibration.calibrate_parameters(
-                searched, bounds, rule=rule, seed=seed or 0, engine=engine, progress=tell, **budget
+                searched,
+                bounds,
+                rule=rule,
+                replicates=replicates,
+                workers=workers,
+                seed=seed or 0,
+                engine=engine,
+                progress=tell,
+                **budget,
             ).table
         _print(table)
         return
@@ -114,7 +131,7 @@ def calibrate(
     _print(fitted.table)
     if folder:
         with _phases() as tell:
-            agents = learning.learn(fitted.study, seed=seed, engine=engine, progress=tell)
+            agents = learning.learn(fitted.study, seed=seed, engine=engine, workers=workers, progress=tell)
             learning.write_results(agents, folder, figures=False, overwrite=overwrite)
         _keep_data(agents, folder)
         print()

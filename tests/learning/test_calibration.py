@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evolution import Study
-from evolution.calibration import calibrate_parameters, calibrate_values, read_bounds
-from evolution.cmaes import calibrate
+from evolution.calibration import calibrate, calibrate_parameters, calibrate_values, read_bounds
 from pybridge import PybridgeError
 from pybridge.language.model import Slider, model_from_code
 from pybridge.learning import learn, summarise_groups
@@ -72,9 +71,16 @@ def test_recovers_a_models_parameters():
         vectorized=True,
         goal="minimize",
     )
-    fitted = calibrate_parameters(study, {"growth": (0, 3), "seeds": (1, 9)}, evaluations=400)
+    fitted = calibrate_parameters(study, {"growth": (0, 3), "seeds": (1, 9)}, evaluations=400, workers=1)
     assert fitted.values == {"growth": pytest.approx(1.5, abs=0.01), "seeds": 4}
     assert fitted.table.fitness.tolist() == pytest.approx([28.5, 0], abs=0.3)
+    one, two = (calibrate_parameters(study, {"growth": (0, 3)}, evaluations=15, workers=n) for n in (1, 2))
+    assert one.table.equals(two.table)
+
+
+def test_responses_to_situations_that_the_optimiser_does_not_try_are_refused(eight_players):
+    with pytest.raises(PybridgeError, match="others = 11"):
+        calibrate_values(eight_players.replace(situations={"others": range(11)}))
 
 
 def test_calibrated_values_bring_the_hump_near_to_people(eight_players):
