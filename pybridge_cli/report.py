@@ -31,7 +31,9 @@ def report(
     replicates: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Replicates in each, by default the study's.")
     ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes that resample.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes, by default one for each core.")
+    ] = None,
     engine: EngineOption = EngineName.auto,
 ) -> None:
     """Analyse a run's factors, and write its report."""
@@ -51,7 +53,13 @@ def report(
         raise typer.BadParameter("--best, --samples and --replicates need --resample.")
     with progress("Analysing"):
         written = evolution.write_report(
-            source, out, goal=goal, factors=factor or (), interactions=interactions, seed=seed
+            source,
+            out,
+            goal=goal,
+            factors=factor or (),
+            interactions=interactions,
+            seed=seed,
+            workers=workers,
         )
     note(written.analysis.verdict)
     if written.analysis.ranking:

@@ -68,17 +68,13 @@ class Analysis:
 
 
 def analyze_scores(
-    scores: FactorScores,
-    sign: int | None,
-    factors: Sequence[str] = (),
-    interactions: bool = False,
-    seed: int = 0,
+    scores: FactorScores, sign: int | None, factors: list[str], interactions: bool, seed: int
 ) -> Analysis:
     rng = np.random.default_rng(seed)
     # A search can write one behaviour in thousands of ways, which would outweigh everything else.
     shuffled = scores.distinct().sample(frac=1, random_state=rng)
     rules = shuffled.groupby("Group").head(MAX_RULES_PER_GROUP).head(MAX_RULES).reset_index(drop=True)
-    chosen = _choose(scores, factors) + (_commonest_interactions(scores, rules) if interactions else [])
+    chosen = factors + (_commonest_interactions(scores, rules) if interactions else [])
     features, blocks = _features(scores, rules, chosen)
     groups = pd.factorize(rules["Group"])[0]
     if obstacle := _obstacle(rules["Fitness"], len(set(groups)), len(blocks)):
@@ -126,7 +122,8 @@ def analyze_scores(
     )
 
 
-def _choose(scores: FactorScores, names: Sequence[str]) -> list[str]:
+def choose_factors(scores: FactorScores, names: Sequence[str]) -> list[str]:
+    """The columns of these factors, or of all if none is named."""
     known = {name.lower(): column for column in scores.factors for name in (column, scores.label(column))}
     chosen = []
     for name in names:

@@ -1,11 +1,12 @@
 """What can be analysed: a run, or a FactorScores.csv."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import TypeAlias
 
-from evolution.analysis.findings import Analysis, AnalysisError, analyze_scores
+from evolution.analysis.findings import Analysis, AnalysisError, analyze_scores, choose_factors
 from evolution.analysis.scores import FactorScores, read_factor_scores, tabulate
 from evolution.run import Run, open_run
 
@@ -26,10 +27,17 @@ def analyze(
     A CSV file does not say whether its fitness was maximized or minimized: without `goal`, no presence is
     called best. `factors` limits what is ranked, and `interactions` ranks the commonest of those too.
     """
-    source = open_source(source)
+    return prepare(open_source(source), goal, factors, interactions, seed)()
+
+
+def prepare(
+    source: Run | FactorScores, goal: str | None, factors: Sequence[str], interactions: bool, seed: int
+) -> Callable[[], Analysis]:
+    """Refuse a wrong request now, and give the function that does the slow part."""
+    sign = _sign(source, goal)
     scores = factor_scores(source) if isinstance(source, Run) else source
-    factors = [factors] if isinstance(factors, str) else factors
-    return analyze_scores(scores, _sign(source, goal), factors, interactions, seed)
+    chosen = choose_factors(scores, [factors] if isinstance(factors, str) else factors)
+    return partial(analyze_scores, scores, sign, chosen, interactions, seed)
 
 
 def open_source(source: Source) -> Run | FactorScores:

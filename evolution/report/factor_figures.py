@@ -44,7 +44,7 @@ def draw_comparisons(analysis: Analysis) -> Figure:
     for test in table[table["first"].isin(names) & table["second"].isin(names)].to_dict("records"):
         x, y, p = names.index(test["second"]), names.index(test["first"]), test["p_adjusted"]
         cells[y, x] = test["significant"]
-        text = "1" if p == 1 else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
+        text = "1" if p >= 0.9995 else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
         color = "white" if test["significant"] else OBSERVED
         axes.text(x, y, text, ha="center", va="center", fontsize=6.5, color=color, in_layout=False)
     edges, shades = np.arange(len(names) + 1) - 0.5, ListedColormap(["#E8EBEE", FOUND])

@@ -32,7 +32,7 @@ def _add_importance(page: Page, analysis: Analysis) -> None:
     page.text(
         f"A random forest predicts fitness from the factors of {analysis.rules:,} distinct rules, and is "
         f"tested on rules that it has not seen.{ranks} {analysis.verdict} In order of importance, with > "
-        "where neighbours differ significantly:"
+        "where neighbours differ significantly and ≈ where they do not (factors further apart still may):"
     )
     page.text(analysis.order or "No single factor was shown to matter.", "formula")
     page.figure(

@@ -11,7 +11,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from evolution.report.saving import save
+from evolution.report.saving import Saver
 from pybridge.tables import write_frame
 
 MAX_ROWS_SHOWN = 25
@@ -26,6 +26,7 @@ class Page:
     folder: Path
     title: str
     subtitle: str
+    saver: Saver
     blocks: list[dict[str, Any]] = field(default_factory=list)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
 
@@ -47,9 +48,9 @@ class Page:
 
     def figure(self, name: str, figure: Figure, caption: str, kind: str = "figure") -> None:
         self._names.add(name := f"figure-{name}")
-        svg = b64encode(save(figure, self.files, name)).decode()
         width = round(figure.get_figwidth() * 128)
-        self.blocks.append({"kind": kind, "name": name, "svg": svg, "caption": caption, "width": width})
+        self.saver.add(figure, self.files / name)
+        self.blocks.append({"kind": kind, "name": name, "caption": caption, "width": width})
 
     def data(self, name: str, table: pd.DataFrame) -> None:
         """Save a table whole, as CSV."""
@@ -68,8 +69,12 @@ class Page:
             caption += f" The file has all {len(table):,} rows."
         self.blocks.append({"kind": "table", "name": f"table-{name}", "cells": cells, "caption": caption})
 
+    def embedded(self, name: str) -> str:
+        return b64encode((self.files / f"{name}.svg").read_bytes()).decode()
+
     def write(self) -> Path:
         """Write report.html, and remove what only an earlier report had, so that nothing stale gets cited."""
+        self.saver.finish()
         templates = Environment(
             loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
         )

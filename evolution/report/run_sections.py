@@ -53,8 +53,8 @@ def add_results(page: Page, run: Run) -> None:
 
 def _add_summary(page: Page, run: Run) -> None:
     page.section("Result")
-    if not run.finished:
-        page.text("The search has not finished. These are the rules that have led it so far.", "notice")
+    for caveat in run.caveats():
+        page.text(caveat, "notice")
     best, totals = run.best, run.totals()
     page.text(best.rule, "formula")
     cards = {f"fitness, {'higher' if run.sign > 0 else 'lower'} is better": number(best.fitness)}

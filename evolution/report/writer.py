@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolution.analysis import Analysis, AnalysisError, analyze
+from evolution.analysis import Analysis, AnalysisError
 from evolution.analysis.scores import as_calls
-from evolution.analysis.sources import Source, open_source
+from evolution.analysis.sources import Source, open_source, prepare
 from evolution.report.factor_sections import add_factors
 from evolution.report.page import Page
 from evolution.report.results import BEST_SHOWN
 from evolution.report.run_sections import add_recipe, add_results
+from evolution.report.saving import Saver
 from evolution.report.style import styled
 from evolution.run import Run
 
@@ -33,10 +34,12 @@ def write_report(
     factors: Sequence[str] = (),
     interactions: bool = False,
     seed: int = 0,
+    workers: int | None = None,
 ) -> Report:
     """Write report.html into `out`: by default the run's folder, or for X.csv a folder X-report beside it.
 
-    Nothing is simulated, and none of the study's code runs. The keywords are those of `analyze`.
+    Nothing is simulated, and none of the study's code runs. With `workers=1` no other process helps to save
+    the figures. The other keywords are those of `analyze`.
     """
     opened = open_source(source)
     file = Path(source).expanduser() if isinstance(source, str | Path) else None
@@ -48,34 +51,29 @@ def write_report(
         folder = file.with_name(f"{file.stem}-report")
     else:
         raise AnalysisError("Give `out`, the folder that the report is written to.")
-    analysis = analyze(opened, goal=goal, factors=factors, interactions=interactions, seed=seed)
-    with styled():
+    analyse = prepare(opened, goal, factors, interactions, seed)
+    with styled(), Saver(workers) as saver:
         if isinstance(opened, Run):
-            page = _run_page(opened, folder, analysis, seed)
+            study = opened.study
+            page = Page(
+                folder, f"Rules for {study.name or study.netlogo_model.path.stem}", study.description, saver
+            )
+            add_results(page, opened)  # First, so that its figures are saved during the analysis.
+            add_factors(page, analysis := analyse())
+            add_recipe(page, opened, seed)
+            analysis.scores.to_csv((folder if folder == opened.folder else page.files) / "FactorScores.csv")
         else:
-            page = _scores_page(file.name if file else "Factor scores", folder, analysis, seed)
-    return Report(page.write(), analysis, page.tables)
+            counts = f"{len(opened.table):,} evaluations of {opened.table['Rule'].nunique():,} distinct rules"
+            title = file.name if file else "Factor scores"
+            page = Page(folder, title, f"{counts}. Analysed with seed {seed}.", saver)
+            _add_best_rules(page, analysis := analyse())
+            add_factors(page, analysis)
+        return Report(page.write(), analysis, page.tables)
 
 
-def _run_page(run: Run, folder: Path, analysis: Analysis, seed: int) -> Page:
-    page = Page(
-        folder, f"Rules for {run.study.name or run.study.netlogo_model.path.stem}", run.study.description
-    )
-    add_results(page, run)
-    add_factors(page, analysis)
-    add_recipe(page, run, seed)
-    analysis.scores.to_csv((folder if folder == run.folder else page.files) / "FactorScores.csv")
-    return page
-
-
-def _scores_page(title: str, folder: Path, analysis: Analysis, seed: int) -> Page:
-    table = analysis.scores.table
-    rules = table.groupby("Rule")["Fitness"].agg(Evaluations="size", Fitness="mean").reset_index()
-    page = Page(
-        folder,
-        title,
-        f"{len(table):,} evaluations of {len(rules):,} distinct rules. Analysed with seed {seed}.",
-    )
+def _add_best_rules(page: Page, analysis: Analysis) -> None:
+    fitness = analysis.scores.table.groupby("Rule")["Fitness"]
+    rules = fitness.agg(Evaluations="size", Fitness="mean").reset_index()
     page.section("Best rules")
     if analysis.sign is None:
         page.text(
@@ -88,5 +86,3 @@ def _scores_page(title: str, folder: Path, analysis: Analysis, seed: int) -> Pag
         shown = rules.head(BEST_SHOWN).assign(Rule=lambda best: best["Rule"].map(as_calls))
         caption = "These are the search's own scores, so the best are partly the luckiest. Score them afresh."
         page.table("rules", rules, shown, caption)
-    add_factors(page, analysis)
-    return page

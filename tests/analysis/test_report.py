@@ -9,6 +9,7 @@ import pytest
 
 import evolution
 from evolution.report.page import Page, number
+from evolution.report.saving import Saver
 from scripts.planted_rule import PLANTED, noise, planted_study
 
 HOSTILE = "<script>alert(1)</script> $x^$"
@@ -85,7 +86,7 @@ def test_a_report_while_the_search_goes_on(tmp_path):
 
     def look(progress):
         if progress.message.startswith("Generation 1"):
-            pages.append(evolution.write_report(tmp_path).path.read_text("utf-8"))
+            pages.append(evolution.write_report(tmp_path, workers=1).path.read_text("utf-8"))
 
     evolution.evolve(study, tmp_path, population=6, generations=1, replicates=2, progress=look, **SEARCH)
     [page] = pages
@@ -109,11 +110,11 @@ def test_a_csv_file_is_reported_without_an_engine(tmp_path):
 
 
 def test_a_new_report_removes_only_what_an_old_one_wrote(tmp_path):
-    old = Page(tmp_path, "", "")
+    old = Page(tmp_path, "", "", saver := Saver(1))
     old.data("joint", pd.DataFrame({"a": [1]}))
     old.write()
     (old.files / "figure-mine.png").touch()
-    Page(tmp_path, "", "").write()
+    Page(tmp_path, "", "", saver).write()
     assert [file.name for file in old.files.glob("[ft]*")] == ["figure-mine.png"]
 
 
