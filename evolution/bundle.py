@@ -12,9 +12,9 @@ from typing import Any
 
 from evolution.study import BUDGETS, Study
 from pybridge.functions import split_reference
-from pybridge.language.code import Code
-from pybridge.language.data_files import MAX_BYTES, Bundle, find_bundle
-from pybridge.studies import Simulation, StudyError
+from pybridge.language.data_files import MAX_BYTES
+from pybridge.studies import StudyError
+from pybridge.study_files import model_files
 
 _QUOTED = re.compile(r"""["']([^"'\n\0]{1,200})["']""")
 _WRITES = re.compile(r"file-(print|write|type|show|delete)|export-|to-file|:save|:store", re.IGNORECASE)
@@ -40,13 +40,6 @@ class StudyBundle:
         (folder / self.settings["model"]).write_text(self.model_text, encoding="utf-8")
         for name in self.files:
             shutil.copyfile(self.root / name, folder / name)
-
-
-def model_files(study: Simulation) -> Bundle:
-    """The files that the model, or the study's code and parameters, name."""
-    values = [parameter.value for parameter in study.parameters.values()]
-    values += [value for case in study.cases.values() for value in case.parameters.values()]
-    return find_bundle(Code(study.netlogo_model), f"{study.setup}\n{study.go}", tuple(values))
 
 
 def bundle_study(study: Study) -> StudyBundle:

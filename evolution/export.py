@@ -1,11 +1,8 @@
 """A standalone model with a rule in it, which NetLogo opens with no Python."""
 
-import shutil
 import textwrap
-from filecmp import cmp
 from pathlib import Path
 
-from evolution.bundle import model_files
 from evolution.grammar import Grammar
 from evolution.rules import Node, Rule
 from evolution.scores import Score
@@ -14,7 +11,8 @@ from pybridge.errors import PybridgeError
 from pybridge.language.annotations import read_annotations
 from pybridge.language.literals import to_netlogo
 from pybridge.language.model import Model
-from pybridge.studies import Simulation, StudyPath
+from pybridge.studies import StudyPath
+from pybridge.study_files import copy_data_files
 
 WIDTH = 90
 _HEADING = "## THE EVOLVED RULE"
@@ -89,25 +87,6 @@ def _laid_out(tree: Node, indent: str) -> str:
         each.label if each.value is not None else f"\n{inner}{_laid_out(each, inner)}" for each in tree.args
     ]
     return tree.symbol.template.format(*arguments).replace(" \n", "\n")
-
-
-def copy_data_files(study: Simulation, folder: Path) -> None:
-    """Put the files that the model reads where a copy of it in `folder` finds them. Overwrites none."""
-    bundle = model_files(study)
-    copies = {}
-    for name in bundle.data:
-        if not name.is_relative_to(bundle.model.parent):
-            raise PybridgeError(f"The model reads {name}, outside its own folder, so it cannot stand alone.")
-        source, target = bundle.root / name, folder / name.relative_to(bundle.model.parent)
-        if not target.exists():
-            copies[source] = target
-        elif not cmp(source, target, shallow=False):
-            raise PybridgeError(
-                f"The model needs its own {target}, and another is there. Export to a new folder."
-            )
-    for source, target in copies.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)
 
 
 def _info(study: Study, rule: Rule, score: Score | None, others: dict[str, object]) -> str:

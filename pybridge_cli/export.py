@@ -18,15 +18,11 @@ def export(
 ) -> None:
     """Write a standalone NetLogo model with a run's best rule, or with trained agents."""
     from evolution import open_run
-    from evolution.export import copy_data_files
     from pybridge.learning import is_saved, load_agents
 
     if is_saved(run):
         if rule is not None or rank != 1:
             raise typer.BadParameter(f"{run} holds trained agents, which have no --rule or --rank.")
-        agents = load_agents(run)
-        file = agents.export(output)
-        copy_data_files(agents.study, file.parent)
-        print(file)
+        print(load_agents(run).export(output))
         return
     print(open_run(run).export(output, rank if rule is None else rule))

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pybridge import PybridgeError
 from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption, note, progress
 from pybridge_cli.results import StudyArgument, settings_for
 
@@ -48,11 +47,12 @@ def learn(
     given = {"mode": mode and mode.value, "accuracy": accuracy, "experiences": experiences, "rounds": rounds}
     loaded = _learning_study(study, settings).replace(**{k: v for k, v in given.items() if v is not None})
     folder = learning.free_folder(out, loaded.name, overwrite)
+    if loaded.observations:
+        learning.observed_responses(loaded)  # A mistake in them should not wait for the training.
     with _phases() as tell:
         agents = learning.learn(loaded, seed=seed, engine=engine, workers=workers, progress=tell)
         _describe(agents)
         learning.write_results(agents, folder, figures=figures, overwrite=overwrite, progress=tell)
-    _keep_data(agents, folder)
     _print(learning.summarise_groups(agents))
     if loaded.factor:
         from evolution.hybrid import hybrid_study, save_study, score_baselines
@@ -133,7 +133,6 @@ def calibrate(
         with _phases() as tell:
             agents = learning.learn(fitted.study, seed=seed, engine=engine, workers=workers, progress=tell)
             learning.write_results(agents, folder, figures=False, overwrite=overwrite)
-        _keep_data(agents, folder)
         print()
         _print(learning.summarise_groups(agents))
 
@@ -158,18 +157,9 @@ def _describe(agents: "TrainedAgents") -> None:
     note(f"Networks trained: {len(agents)}, in the mode {study.mode}, with seed {run['seed']}.")
     if short := sum(network.accuracy < study.accuracy for network in agents.networks):
         note(
-            f"{short} stayed below R² = {study.accuracy:g} after {study.max_epochs} epochs, as happens when "
-            "utility depends on what an agent cannot sense. agents.csv names them."
+            f"{short} stayed below R² = {study.accuracy:g} after {study.max_epochs} epochs, as happens with "
+            "too few experiences, or when utility depends on what an agent cannot sense. agents.csv names them."
         )
-
-
-def _keep_data(agents: "TrainedAgents", folder: Path) -> None:
-    from evolution.export import copy_data_files
-
-    try:
-        copy_data_files(agents.study, folder)
-    except PybridgeError as error:
-        note(f"The model's data files were not copied for `export`. {error}")
 
 
 def _print(table: "pd.DataFrame") -> None:

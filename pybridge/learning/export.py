@@ -11,6 +11,7 @@ from pybridge.language.outline import Definition, outline
 from pybridge.language.tokens import tokenize
 from pybridge.learning.deciders import NetworkDeciders
 from pybridge.learning.study import LearningStudy
+from pybridge.study_files import copy_data_files
 
 _INFO = """## TRAINED NETWORKS
 
@@ -31,6 +32,7 @@ def export_agents(agents: NetworkDeciders, file: Path, overwrite: bool) -> Path:
         )
     if file.exists() and not overwrite:
         raise PybridgeError(f"{file} exists. Choose another name, or delete it first.")
+    copy_data_files(agents.study, file.parent)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(model.text, encoding="utf-8", newline="\n")
     return file

@@ -35,6 +35,8 @@ def write_results(
     if study.stage:
         strict = optimise(study, seed=agents.provenance["seed"], engine=agents.provenance["engine"])
         write_frame(folder / "strict.csv", strict.responses())
+    else:
+        (folder / "strict.csv").unlink(missing_ok=True)  # of the agents that these replace
     if figures and study.figures:
         import_function(study.folder, study.figures)(agents, folder, progress)
 

@@ -1,6 +1,7 @@
 """Trained agents on disk: one NumPy archive of plain arrays and a JSON header. Reading it runs no code."""
 
 import json
+import logging
 import zlib
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,7 @@ from pybridge.learning.deciders import NetworkDeciders
 from pybridge.learning.population import Population
 from pybridge.learning.study import LearningStudy
 from pybridge.learning.training import Network
+from pybridge.study_files import copy_data_files
 
 FILE = "agents.npz"
 VERSION = 1
@@ -36,6 +38,8 @@ def free_folder(folder: Path | None, name: str = "", overwrite: bool = False) ->
         numbered = (Path("runs", f"{name}-agents-{number}") for number in count(1))
         folder = next(path for path in numbered if not path.exists())
     folder = folder.expanduser()
+    if file := next((path for path in (folder, *folder.parents) if path.is_file()), None):
+        raise PybridgeError(f"{file} is a file. Trained agents need a folder.")
     if not overwrite and (found := [file for file in _RESULTS if (folder / file).exists()]):
         raise PybridgeError(f"{folder} already holds {found[0]}. Choose another folder, or pass --overwrite.")
     return folder
@@ -64,7 +68,12 @@ def save_agents(agents: NetworkDeciders, folder: Path, overwrite: bool) -> Path:
             layers=np.stack([network.layer for network in networks]),
             rest=np.array([(n.output_bias, n.accuracy, n.epochs) for n in networks]),
         )
-        return Path(scratch, FILE).replace(folder / FILE)
+        file = Path(scratch, FILE).replace(folder / FILE)
+    try:
+        copy_data_files(study, folder, overwrite)
+    except PybridgeError as error:  # The networks are worth keeping without them.
+        logging.getLogger("pybridge").warning("The model's data files were not copied. %s", error)
+    return file
 
 
 def read_agents(path: str | Path) -> NetworkDeciders:
