@@ -13,9 +13,9 @@ from pybridge.errors import CompileError, InstallationError, PybridgeError, RunE
 from pybridge.language.literals import to_netlogo
 from pybridge.language.model import Chooser, Model
 from pybridge.loading import load
-from pybridge.parameters import variable_name
 from pybridge.recording import record
 from pybridge.studies import Case, Parameter, StudyError, suggestion
+from pybridge.values import variable_name
 from pybridge.world import World
 
 MAX_STEPS = 1_000_000

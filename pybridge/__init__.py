@@ -8,6 +8,7 @@ from pybridge.errors import (
     CompileError,
     InstallationError,
     ModelFileError,
+    ParameterError,
     PybridgeError,
     RunError,
     TimeLimitError,
@@ -17,7 +18,6 @@ from pybridge.values import AgentSet, Link, Opaque, Patch, Turtle
 
 if TYPE_CHECKING:
     from pybridge.loading import load, open_gui
-    from pybridge.parameters import ParameterError
     from pybridge.world import World
 
 __version__ = "0.1.0"
@@ -42,7 +42,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `pybridge --help` loads neither NumPy nor the parser.
-_LAZY = {"load": "loading", "open_gui": "loading", "ParameterError": "parameters", "World": "world"}
+_LAZY = {"load": "loading", "open_gui": "loading", "World": "world"}
 
 
 def __getattr__(name: str) -> object:

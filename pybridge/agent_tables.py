@@ -6,7 +6,7 @@ import pandas as pd
 
 from pybridge.engines.base import Engine
 from pybridge.errors import PybridgeError
-from pybridge.parameters import variable_name
+from pybridge.values import variable_name
 
 # The columns that identify each kind of agent, and the reporters that fill them.
 _KEYS = {

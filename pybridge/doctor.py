@@ -1,6 +1,7 @@
 """Find out what is installed, try each engine for real, and say how to mend what is wrong."""
 
 import importlib.metadata
+import os
 import platform
 import subprocess
 import sys
@@ -10,19 +11,21 @@ from pathlib import Path
 from typing import Literal
 
 import pybridge
-from pybridge.engines.native.cache import cache_folder
 from pybridge.engines.netlogo.installation import (
-    HOW_TO_INSTALL,
     Installation,
     chosen_installation,
     find_installations,
+    how_to_install,
     search_folders,
 )
 from pybridge.engines.netlogo.java import find_java
 from pybridge.errors import InstallationError, PybridgeError
+from pybridge.folders import cache_root
 from pybridge.language.model import model_from_code
+from pybridge.shipped import FOLDER, shipped_models
 
 _LIBRARIES = ("numpy", "pandas", "llvmlite", "pynetlogo", "jpype1", "deap", "scikit-learn")
+_JAVA_OPTIONS = "JAVA_TOOL_OPTIONS"
 _SELF_TEST_SECONDS = 300
 _SELF_TEST = """
 turtles-own [ wealth ]
@@ -48,6 +51,7 @@ def diagnose() -> Iterator[Finding]:
     system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     yield Finding("ok", "pybridge", f"{pybridge.__version__} on {system}")
     yield _libraries()
+    yield Finding("ok", "models", f"{', '.join(shipped_models())} in {FOLDER}")
     yield _try("native engine", "native")
     yield _cache()
     try:
@@ -59,7 +63,7 @@ def diagnose() -> Iterator[Finding]:
     if not installations:
         places = ", ".join(map(str, search_folders()))
         needs = "It is needed for the GUI and for models that the native engine refuses."
-        yield Finding("note", "NetLogo", f"None found in {places}. {needs} {HOW_TO_INSTALL}")
+        yield Finding("note", "NetLogo", f"None found in {places}. {needs} {how_to_install()}")
     for installation in installations:
         yield from _netlogo(installation)
 
@@ -73,7 +77,7 @@ def _libraries() -> Finding:
 
 
 def _cache() -> Finding:
-    folder = cache_folder()
+    folder = cache_root()
     sizes = [file.stat().st_size for file in folder.rglob("*") if file.is_file()]
     if not sizes:
         return Finding(
@@ -98,15 +102,23 @@ def _netlogo(installation: Installation) -> Iterator[Finding]:
 def _try(subject: str, engine: str, home: Path | str = "") -> Finding:
     """In a process of its own, because a process has one Java, and a broken one ends it."""
     command = [sys.executable, "-P", "-m", "pybridge.doctor", engine, str(home)]
+    # Java's optimising compiler would not repay its time in so short a run.
+    java = {_JAVA_OPTIONS: f"{os.environ.get(_JAVA_OPTIONS, '')} -XX:TieredStopAtLevel=1"}
     try:
         done = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=_SELF_TEST_SECONDS
+            command,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_SELF_TEST_SECONDS,
+            env=os.environ | java,
         )
     except subprocess.TimeoutExpired:
         return Finding("problem", subject, f"The self-test did not end within {_SELF_TEST_SECONDS} seconds.")
     if done.returncode == 0:
         return Finding("ok", subject, "the self-test gives NetLogo's exact numbers")
-    last = " ".join((done.stdout + done.stderr).strip().splitlines()[-2:]) or f"exit code {done.returncode}."
+    lines = [line for line in (done.stdout + done.stderr).strip().splitlines() if _JAVA_OPTIONS not in line]
+    last = " ".join(lines[-2:]) or f"exit code {done.returncode}."
     mend = "Install NetLogo again." if home else "Delete the cache, or install netlogo-pybridge again."
     return Finding("problem", subject, f"The self-test failed: {last} {mend}")
 

@@ -46,6 +46,10 @@ class TimeLimitError(PybridgeError):
     """The code ran past its time limit and was stopped."""
 
 
+class ParameterError(PybridgeError):
+    """A parameter does not exist, does not take the value, or would be lost."""
+
+
 class ModelFileError(PybridgeError):
     """The file cannot be read as a NetLogo model."""
 

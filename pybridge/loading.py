@@ -1,12 +1,12 @@
 """Open a model on the engine that suits it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 
 from pybridge.engines.base import Engine
 from pybridge.errors import InstallationError, PybridgeError, UnsupportedError
 from pybridge.language.model import Model
-from pybridge.shipped import find_model
+from pybridge.shipped import find_model, is_shipped
 from pybridge.world import World
 
 ENGINES = ("auto", "native", "netlogo")
@@ -44,11 +44,24 @@ def load(
     return world
 
 
-def open_gui(model: str | PathLike[str], *, netlogo_home: str | PathLike[str] | None = None) -> None:
-    """Open a model file, or a study's model, in NetLogo. Quitting NetLogo ends this process too."""
-    from pybridge.engines.netlogo.window import show
+def open_gui(
+    model: str | PathLike[str],
+    *,
+    netlogo_home: str | PathLike[str] | None = None,
+    as_copy: bool = False,
+    say: Callable[[str], object] = lambda _: None,
+) -> None:
+    """Open a model file, or a study's model, in NetLogo, and wait until the user quits NetLogo.
 
-    show(find_model(model), netlogo_home)
+    With `as_copy`, and always for a shipped model, saving asks for a new name. `say` is told what opens.
+    """
+    from pybridge.engines.netlogo.viewer import installation_for, show
+
+    found = find_model(model)
+    installation, as_copy = installation_for(found, netlogo_home), as_copy or is_shipped(found)
+    what = f"a copy of {found.path.name}" if as_copy else found.path
+    say(f"Opening {what} in NetLogo {installation.version}. Quit NetLogo to return here.")
+    show(found.path, installation, as_copy)
 
 
 def _start(

@@ -1,28 +1,14 @@
 """A world's parameters: set as values, kept from run to run, and never lost in silence."""
 
-import re
 import reprlib
 from collections.abc import Iterable, Mapping
 
 from pybridge.engines.base import Engine
-from pybridge.errors import CompileError, PybridgeError, RunError
+from pybridge.errors import CompileError, ParameterError, PybridgeError, RunError
 from pybridge.language.literals import read_literal
 from pybridge.language.model import Chooser, Model
 from pybridge.tables import suggest
-from pybridge.values import Value
-
-_NAME = re.compile(r"""[^\s\[\](){}";,]+""")
-
-
-class ParameterError(PybridgeError):
-    """A parameter does not exist, does not take the value, or would be lost."""
-
-
-def variable_name(name: object) -> str:
-    """`name` in lower case, if it is one word that cannot carry other code with it."""
-    if not isinstance(name, str) or not _NAME.fullmatch(name):
-        raise ParameterError(f"{name!r} is not the name of a NetLogo variable.")
-    return name.lower()
+from pybridge.values import Value, variable_name
 
 
 def read_settings(settings: Iterable[str], model: Model | None = None) -> dict[str, object]:

@@ -1,10 +1,13 @@
 """NetLogo's values as Python sees them. Numbers are floats, and `nobody` or a dead agent is None."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import SupportsFloat, TypeAlias
 
-from pybridge.errors import RunError
+from pybridge.errors import ParameterError, RunError
+
+_NAME = re.compile(r"""[^\s\[\](){}";,]+""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +59,10 @@ def as_number(value: SupportsFloat) -> float:
     if not math.isfinite(number):
         raise RunError(f"NetLogo has no such number: {number}")
     return number
+
+
+def variable_name(name: object) -> str:
+    """`name` in lower case, if it is one word that cannot carry other code with it."""
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise ParameterError(f"{name!r} is not the name of a NetLogo variable.")
+    return name.lower()

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from pybridge_cli.options import note
+
 
 def gui(
     model: Annotated[
@@ -13,4 +15,4 @@ def gui(
     """Open a model in NetLogo's own window."""
     from pybridge import open_gui
 
-    open_gui(model)
+    open_gui(model, say=note)

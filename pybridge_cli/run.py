@@ -2,11 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pybridge_cli.options import EngineName, EngineOption, SeedOption, SetOption, note
+
+if TYPE_CHECKING:
+    from pybridge.language.model import Model
 
 
 def run(
@@ -34,8 +37,18 @@ def run(
     reporters = column_names(report or [])
     with load(model, engine) as world, world.time_limit(time_limit):
         note(f"Engine: {world.describe_engine()}")
+        if not reporters:
+            note(_how_to_report(world.model))
         world.set_parameters(read_settings(settings or [], world.model))
         try:
             write_csv(sys.stdout, world.rows(setup, go, ticks, reporters, seed), reporters)
         finally:
             sys.stderr.write(world.take_output())
+
+
+def _how_to_report(model: "Model") -> str:
+    from pybridge.language.widgets import Monitor
+
+    shown = [" ".join(each.code.split()) for each in model.widgets if isinstance(each, Monitor)]
+    examples = ", ".join(sorted(shown, key=len)[:5]) or "count turtles"
+    return f"Only ticks are printed. Add a column with --report EXPR, for a reporter such as: {examples}"

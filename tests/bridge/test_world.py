@@ -147,6 +147,23 @@ def test_a_rule_runs_as_if_it_were_in_the_file(world, load_code, engine, rule):
     assert world.engine.random_state() == written.engine.random_state()
 
 
+@pytest.mark.parametrize("head", ["to go", "to go step 1 end\nto step\n[ by ]"])
+def test_a_rule_with_more_locals_stops_as_if_it_were_in_the_file(load_code, engine, head):
+    code = (
+        f"globals [g]\nto setup clear-all reset-ticks end\n{head}\nif ticks = 3 [ stop ]\n"
+        "; @EMD @EvolveNextLine @return-type=command\nset g 0\ntick\nend"
+    )
+    rule = "let a random 9 let b 2 repeat b [ set g g + a ] if g < 0 [ set g 1 / (g - g) ]"
+    world, written = load_code(code, engine), load_code(code.replace("set g 0", rule), engine)
+    world.set_rule(rule)
+    run = {"ticks": 6, "reporters": "g", "seed": 3}
+    pd.testing.assert_frame_equal(world.run(**run), written.run(**run))
+    assert len(world.run(**run)) == (4 if head == "to go" else 7)
+    with pytest.raises(RunError, match="Division by zero") as failure:
+        world.command("setup set g -99 go")
+    assert failure.value.place.line == code.splitlines().index("set g 0") + 1
+
+
 def test_two_rules_in_one_procedure_keep_each_other(load_code, engine):
     mark = "; @EMD @EvolveNextLine @return-type=number"
     world = load_code(f"to-report pair report (list\n{mark}\n1\n{mark}\n2\n) end", engine)

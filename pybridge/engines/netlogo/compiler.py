@@ -1,6 +1,6 @@
 """Compile text against a loaded model: once for each command or reporter, and in place for a rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,9 +9,9 @@ import jpype
 from pybridge.engines.netlogo.jvm import current_thread, scala_object
 from pybridge.engines.netlogo.places import EVALUATOR, Places, Source
 from pybridge.errors import CompileError, Place
-from pybridge.language.outline import outline
-from pybridge.language.tokens import tokenize
-from pybridge.parameters import variable_name
+from pybridge.language.outline import Definition, outline
+from pybridge.language.tokens import Kind, tokenize
+from pybridge.values import variable_name
 
 _KEPT = 512
 """Each compiled text holds Java classes, which are unloaded once it leaves the cache."""
@@ -69,10 +69,7 @@ class Compiler:
         _set(new, "topLevel", False)
         if new.size() > old.size():
             # Callers reserve room for the old number of local variables, so they go through a relay.
-            names = " ".join(f"pybridge-{index}" for index in range(inputs))
-            keyword, verb = ("to-report", "report") if new.isReporter() else ("to", "")
-            relay = Source(f"{keyword} pybridge-relay [{names}] {verb} {name} {names} end", source.file)
-            new = self._procedure(relay, others.updated(name, new))
+            new = self._relay(found.definitions[0], source, new)
         for field in ("code", "args", "localsCount"):
             _set(old, field, getattr(new, field)())
         self._workspace.codeBits.clear()  # Strings that `run` compiled know the old local variables.
@@ -80,6 +77,25 @@ class Compiler:
         if not self._concurrent and _asks_concurrently(text):
             self._concurrent = True
             self.compile.cache_clear()
+
+    def _relay(self, definition: Definition, source: Source, new: Any) -> Any:
+        """A procedure with no local variables that does what `new` does."""
+        name, procedures = definition.name.upper(), self._workspace.procedures()
+        inputs = " ".join(f"pybridge-{index}" for index in range(len(definition.inputs)))
+        if definition.reports:
+            text = f"to-report pybridge-relay [{inputs}] report {name} {inputs} end"
+        else:
+            # A `stop` must end the relay too, for that is how a model's `go` says that it is done. The
+            # anonymous command keeps its variable out of the relay's own.
+            name = f"PYBRIDGE-{name}"
+            self._places.redefined[name] = source = _signalling(definition, source, name)
+            new = self._procedure(source, procedures)
+            _set(new, "topLevel", False)
+            text = (
+                f"to pybridge-relay [{inputs}] let pybridge-stopped true "
+                f"{name} {inputs} [-> set pybridge-stopped false] if pybridge-stopped [stop] end"
+            )
+        return self._procedure(Source(text, source.file), procedures.updated(name, new))
 
     def _procedure(self, source: Source, procedures: Any) -> Any:
         workspace = self._workspace
@@ -101,6 +117,15 @@ class Compiler:
         procedure = results.head()
         procedure.init(workspace)
         return procedure
+
+
+def _signalling(definition: Definition, source: Source, name: str) -> Source:
+    """The command under a new name, with one more input: an anonymous command that it runs at its end."""
+    tokens = definition.tokens
+    last_of_head = tokens[3 + len(definition.inputs) if tokens[2].kind is Kind.OPEN_BRACKET else 1]
+    head = f"to {name} [{' '.join(definition.inputs)} pybridge-at-end]" + "\n" * (last_of_head.line - 1)
+    body = source.text[last_of_head.end : tokens[-1].start]
+    return replace(source, text=f"{head}{body} run pybridge-at-end end")
 
 
 def _asks_concurrently(code: str) -> bool:

@@ -1,6 +1,5 @@
 """The `netlogo` engine."""
 
-import atexit
 import os
 import struct
 import weakref
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybridge.engines.base import NO_INPUTS, Engine, Inputs
-from pybridge.engines.netlogo import jvm
+from pybridge.engines.netlogo import jvm, shutdown
 from pybridge.engines.netlogo.compiler import Compiler
 from pybridge.engines.netlogo.conversion import Converter
 from pybridge.engines.netlogo.jobs import Jobs, ShownJobs
@@ -39,6 +38,12 @@ class NetLogoEngine(Engine):
         gui: bool = False,
         dialect: int | None = None,
     ) -> None:
+        with shutdown.gate():
+            self._start(model, home, gui, dialect)
+
+    def _start(
+        self, model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect: int | None
+    ) -> None:
         # NetLogo reads includes from disk, and takes a byte-order mark for code.
         opened = model.inlined() if _includes_need_cleaning(model) else model
         if gui:
@@ -58,12 +63,13 @@ class NetLogoEngine(Engine):
         release = workspace.dispose
         if gui:
             release()
-            window = Window(self.installation, opened, unattended=True)
+            window = Window(self.installation, opened, as_copy=True)
             workspace, release = window.workspace, window.close
         self.workspace = workspace
         """NetLogo's own workspace object, for what this interface does not cover."""
         self._dispose = weakref.finalize(self, _dispose, workspace, release)
-        atexit.register(self._dispose)  # While Java still runs, so that open files are written out.
+        self._dispose.atexit = False  # Other threads must leave Java first.
+        shutdown.closers.add(self._dispose)
         self._world = self.workspace.world()
         self._compiler = Compiler(self.workspace, self._places, "\n".join(model.sources.values()))
         self._jobs = (ShownJobs if gui else Jobs)(self.workspace)
@@ -94,13 +100,16 @@ class NetLogoEngine(Engine):
             ) from None
 
     def command(self, code: str, inputs: Inputs = NO_INPUTS) -> bool:
-        return bool(self._run(code, inputs, False, False)[1].stopping)
+        with shutdown.gate():
+            return bool(self._run(code, inputs, False, False)[1].stopping)
 
     def report(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> Value:
-        return self._converter.to_python(self._run(code, inputs, True, local)[0])
+        with shutdown.gate():
+            return self._converter.to_python(self._run(code, inputs, True, local)[0])
 
     def report_array(self, code: str, inputs: Inputs = NO_INPUTS, local: bool = False) -> NDArray[np.float64]:
-        return self._converter.to_array(self._run(code, inputs, True, local)[0])
+        with shutdown.gate():
+            return self._converter.to_array(self._run(code, inputs, True, local)[0])
 
     def _run(self, code: str, inputs: Inputs, reports: bool, local: bool) -> tuple[Any, Any]:
         self._require_open()
@@ -121,18 +130,21 @@ class NetLogoEngine(Engine):
 
     def redefine(self, source: str, first_line: int = 1) -> None:
         self._require_open()
-        self._compiler.redefine(source, first_line)
+        with shutdown.gate():
+            self._compiler.redefine(source, first_line)
 
     def random_state(self) -> tuple[int, ...]:
-        _, _, _, position, gaussian, pending, *words = str(self._world.mainRNG().save()).split()
+        with shutdown.gate():
+            _, _, _, position, gaussian, pending, *words = str(self._world.mainRNG().save()).split()
         bits = struct.unpack("<Q", struct.pack("<d", float(gaussian)))[0] if pending == "true" else -1
         return (*[int(word) % 2**32 for word in words], int(position), bits)
 
     def take_output(self) -> str:
-        return self._output.take()
+        with shutdown.gate():
+            return self._output.take()
 
     def close(self) -> None:
-        atexit.unregister(self._dispose)
+        shutdown.closers.discard(self._dispose)
         self._dispose()
 
     def _require_open(self) -> None:
@@ -153,5 +165,6 @@ def _evaluate(compiler: Compiler, jobs: Jobs, code: str, inputs: dict[str, Any])
 
 def _dispose(workspace: Any, release: Callable[[], None]) -> None:
     if jpype.isJVMStarted():
-        workspace.fileManager().closeAllFiles()
-        release()
+        with shutdown.gate():
+            workspace.fileManager().closeAllFiles()
+            release()

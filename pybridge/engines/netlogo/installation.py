@@ -13,7 +13,6 @@ from pybridge.folders import data_folder
 # Linux, macOS and Windows from 6.3 on; macOS before it; and the folder of the jars itself.
 _JAR_FOLDERS = ("lib/app", "app", "Java", ".")
 _JAR = re.compile(r"netlogo-(\d+)\.(\d+)\.(\d+)[\w.-]*\.jar")
-HOW_TO_INSTALL = "Run `pybridge install-netlogo`, or set NETLOGO_HOME to the folder of an installation."
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,11 @@ class Installation:
         """`extensions`, `models` or `docs`, which stood beside the jars before 6.3."""
         beside_jars = self.jar.parent / name
         return beside_jars if beside_jars.is_dir() and not (self.home / name).is_dir() else self.home / name
+
+
+def how_to_install(dialect: int = 6) -> str:
+    command = "pybridge install-netlogo" + " --version 7" * (dialect == 7)
+    return f"Install it from www.netlogo.org or with `{command}`, or set NETLOGO_HOME to its folder."
 
 
 def read_installation(home: Path) -> Installation | None:
@@ -96,5 +100,5 @@ def find_installation(dialect: int = 6, home: str | os.PathLike[str] | None = No
         return chosen
     found = find_installations()
     if not found:
-        raise InstallationError(f"NetLogo is not installed. {HOW_TO_INSTALL}")
+        raise InstallationError(f"NetLogo is not installed. {how_to_install(dialect)}")
     return next((each for each in found if each.dialect == dialect), found[0])

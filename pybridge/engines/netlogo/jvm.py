@@ -1,6 +1,5 @@
 """The process's one Java machine, and NetLogo workspaces in it."""
 
-import atexit
 import os
 import threading
 from dataclasses import dataclass
@@ -13,10 +12,10 @@ import jpype.config
 
 from pybridge.engines.netlogo.archive import Archive
 from pybridge.engines.netlogo.installation import (
-    HOW_TO_INSTALL,
     Installation,
     chosen_installation,
     find_installation,
+    how_to_install,
     read_installation,
 )
 from pybridge.engines.netlogo.java import find_java, java_options
@@ -83,11 +82,11 @@ def start(model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect:
 
 def check_suits(installation: Installation, model: Model, dialect: int | None = None) -> None:
     wanted = 7 if model.format == "nlogox" else dialect
-    if wanted not in (None, installation.dialect):
-        mend = "A process can run only one NetLogo, so use a new process." if _machine else HOW_TO_INSTALL
+    if wanted and wanted != installation.dialect:
+        one_only = "A process can run only one NetLogo, so use a new process."
         raise InstallationError(
             f"{model.path.name} needs NetLogo {wanted}, and {installation.home} is {installation.version}. "
-            + mend.replace("install-netlogo", f"install-netlogo --version {wanted}")
+            + (one_only if _machine else how_to_install(wanted))
         )
 
 
@@ -110,8 +109,6 @@ def _launch(installation: Installation, gui: bool) -> Archive:
         )
     except (OSError, RuntimeError) as error:
         raise InstallationError(f"The Java in {java.home} did not start: {error}") from None
-    # This thread calls into Python, which aborts the process once Python has begun to shut down.
-    atexit.register(jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop)
     system = jpype.JClass("java.lang.System")
     system.setOut(system.err)  # What extensions print must not mix with results.
     return archive

@@ -1,4 +1,4 @@
-"""Stop NetLogo code at its deadline or on Ctrl-C.
+"""Stop NetLogo code at its deadline, on Ctrl-C, or when Python exits.
 
 Code runs on the caller's thread, which saves two thread switches a call, so Python cannot run a signal
 handler meanwhile. A second thread learns of Ctrl-C through `signal.set_wakeup_fd` and interrupts the first.
@@ -18,6 +18,7 @@ from typing import Any
 import jpype
 
 from pybridge.engines.netlogo.jvm import current_thread
+from pybridge.engines.netlogo.shutdown import exiting
 from pybridge.errors import TimeLimitError
 
 _PERIOD = 0.05
@@ -59,6 +60,8 @@ class Watchdog:
         if deadline is not None and time.monotonic() > deadline:
             raise _out_of_time()
         is_main = threading.current_thread() is threading.main_thread()
+        if exiting.is_set() and not is_main:
+            raise SystemExit
         call = _Call(current_thread(), world, deadline, tend, is_main)
         outer = signal.set_wakeup_fd(self._speaker.fileno(), warn_on_full_buffer=False) if is_main else -1
         try:
@@ -105,6 +108,8 @@ class Watchdog:
         call.tend()
         if interrupted and call.hears_signals:
             call.verdict = KeyboardInterrupt()
+        elif exiting.is_set() and not call.hears_signals:
+            call.verdict = SystemExit()  # It ends a thread in silence.
         elif call.verdict is None and call.deadline is not None and now > call.deadline:
             call.verdict = _out_of_time()
         if call.verdict is None:

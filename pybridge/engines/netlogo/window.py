@@ -1,7 +1,6 @@
 """NetLogo's window, which a process can have once. It opens with its update checks and analytics off."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import Any
 import jpype
 
 from pybridge.engines.netlogo import jvm
-from pybridge.engines.netlogo.installation import Installation, find_installation
+from pybridge.engines.netlogo.installation import Installation
 from pybridge.errors import InstallationError, PybridgeError
 from pybridge.language.model import Model
 
@@ -46,16 +45,18 @@ def _application(installation: Installation) -> Any:
 class Window:
     _in_use = False
 
-    def __init__(self, installation: Installation, model: Model, unattended: bool) -> None:
+    def __init__(self, installation: Installation, model: Model, as_copy: bool) -> None:
+        """A copy opens as the models of NetLogo's library do: saving it asks for a new name."""
         if Window._in_use:
             raise PybridgeError("NetLogo's window already shows a world. Close that world first.")
         self._app = app = _application(installation)
         text = model.text
-        if unattended:  # NetLogo greets a file from another version with a dialog, and waits.
+        if as_copy:  # NetLogo greets a file from another version with a dialog, and waits.
             text = text.replace(f"\nNetLogo {model.version}\n", f"\nNetLogo {installation.version}\n")
-        normal = jpype.JClass("org.nlogo.api.ModelTypeJ").NORMAL()
+        kinds = jpype.JClass("org.nlogo.api.ModelTypeJ")
+        kind = kinds.LIBRARY() if as_copy else kinds.NORMAL()
         _on_event_thread(lambda: app.frame().setVisible(True))
-        _on_event_thread(lambda: app.openFromSource(text, str(model.path), normal))
+        _on_event_thread(lambda: app.openFromSource(text, str(model.path), kind))
         self.workspace = app.workspace()
         while jvm.job_manager(self.workspace).anyPrimaryJobs():  # The model's `startup` procedure.
             time.sleep(0.01)
@@ -68,20 +69,3 @@ class Window:
 
 def _on_event_thread(work: Callable[[], object]) -> None:
     jpype.JClass("java.awt.EventQueue").invokeAndWait(work)
-
-
-def show(model: Model, home: str | os.PathLike[str] | None = None) -> None:
-    """Open a model in NetLogo for the user to play with, and wait until NetLogo is closed."""
-    if sys.platform == "darwin":
-        installation = find_installation(model.dialect, home)
-        jvm.check_suits(installation, model)
-        program = installation.home / f"NetLogo {installation.version}.app"
-        if not program.exists():
-            raise InstallationError(f"{program} is missing. Install NetLogo's macOS image from netlogo.org.")
-        subprocess.run(["open", "-W", "-a", program, model.path], check=False)
-        return
-    require_screen()
-    Window(jvm.start(model, home, gui=True, dialect=None), model, unattended=False)
-    jvm.model_opened()
-    while True:  # NetLogo ends the process as it quits.
-        time.sleep(60)
