@@ -16,8 +16,9 @@ from pydantic import BeforeValidator, Field
 
 from evolution.objective import Fit, Floats, ObjectiveError, Outcomes, Series
 from evolution.study import Study
+from pybridge.spelling import fold, suggest
 from pybridge.studies import Settings, StudyError
-from pybridge.tables import DecimalMark, Table, TableError, fold, read_table, suggest
+from pybridge.tables import DecimalMark, Table, TableError, read_table
 
 Distance: TypeAlias = Literal["rmse", "mse", "mae", "max", "relative", "wasserstein"]
 

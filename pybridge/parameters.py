@@ -7,7 +7,7 @@ from pybridge.engines.base import Engine
 from pybridge.errors import CompileError, ParameterError, PybridgeError, RunError
 from pybridge.language.literals import read_literal
 from pybridge.language.model import Chooser, Model
-from pybridge.tables import suggest
+from pybridge.spelling import suggest
 from pybridge.values import Value, variable_name
 
 

@@ -8,7 +8,6 @@ letter case. Where a cell could mean two things, it names the line, the value an
 """
 
 import csv
-import difflib
 import io
 import math
 import re
@@ -23,6 +22,7 @@ from statistics import mode
 from typing import TYPE_CHECKING, Literal, TextIO, TypeAlias
 
 from pybridge.errors import PybridgeError
+from pybridge.spelling import fold, suggest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,18 +50,6 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 class TableError(PybridgeError):
     """A CSV file cannot be read, or does not hold what was asked of it."""
-
-
-def fold(text: str) -> str:
-    """What is left of a name once letter case, spacing and the way accents are stored are set aside."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest known name; or nothing."""
-    folded = {fold(each): each for each in known}
-    nearest = difflib.get_close_matches(fold(name), folded, n=1)
-    return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""
 
 
 @dataclass(frozen=True)
@@ -268,19 +256,26 @@ def _as_cell(value: object) -> object:
 
 def write_table(target: str | Path | TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """Write CSV to a path or an open stream. No text in it can become a spreadsheet formula."""
+    _write(target, header, (map(_as_cell, row) for row in rows))
+
+
+def _write(target: str | Path | TextIO, header: Iterable[str], cells: Iterable[Iterable[object]]) -> None:
     if isinstance(target, str | Path):
         try:
             with Path(target).open("w", encoding="utf-8", newline="") as stream:
-                return write_table(stream, header, rows)
+                return _write(stream, header, cells)
         except OSError as error:
             raise TableError(f"Cannot write {target}: {error.strerror}.") from None
     writer = csv.writer(target, lineterminator="\n")
     writer.writerow(map(_as_cell, header))
-    writer.writerows(map(_as_cell, row) for row in rows)
+    writer.writerows(cells)
     return None
 
 
 def write_frame(target: str | Path | TextIO, frame: "pd.DataFrame") -> None:
     """`write_table` for a DataFrame, without its index."""
-    cells = frame.astype(object).where(frame.notna(), None)
-    write_table(target, map(str, frame.columns), cells.itertuples(index=False, name=None))
+    columns = []
+    for _, column in frame.items():
+        cells = column.astype(object).where(column.notna(), None).tolist()
+        columns.append(cells if column.dtype.kind in "biuf" else map(_as_cell, cells))
+    _write(target, map(str, frame.columns), zip(*columns, strict=True))

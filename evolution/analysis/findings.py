@@ -11,7 +11,7 @@ from evolution.analysis import significance
 from evolution.analysis.forest import PARTS, HeldOutForests
 from evolution.analysis.scores import FactorScores, count_names
 from pybridge.errors import PybridgeError
-from pybridge.tables import suggest
+from pybridge.spelling import suggest
 
 MIN_R2 = 0.2
 MIN_GROUPS = 2 * PARTS

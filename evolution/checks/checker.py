@@ -151,6 +151,7 @@ class _Checker:
                 "Name your own data here.",
                 findings.setting("objective", "observations"),
             )
+        reading.check_terms(study.grammar.terms, findings)
         if not annotated:
             return
         with findings.catching("grammar"):

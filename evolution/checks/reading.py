@@ -1,25 +1,28 @@
 """The mistakes that show in the code itself, with no engine running."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from evolution.builtins import BOOLEAN, NUMBER
 from evolution.checks.findings import Findings
 from evolution.grammar import Grammar
+from evolution.porting.decisions import unwrapped
+from evolution.study import Term
 from pybridge.errors import Place
 from pybridge.language.annotations import read_annotations
-from pybridge.language.code import Code
+from pybridge.language.code import Code, nest
 from pybridge.language.data_files import files_read, first_writer
 from pybridge.language.declarations import declare
 from pybridge.language.literals import CONSTANTS
 from pybridge.language.outline import outline
 from pybridge.language.primitives import EXTENSIONS
 from pybridge.language.tokens import Kind, Token, tokenize
+from pybridge.spelling import suggest
 from pybridge.studies import Simulation
-from pybridge.tables import suggest
 
 MAX_UNKNOWN_NAMES = 50
+_GIVE_BOOLEANS = {"<", "<=", ">", ">=", "=", "!=", "and", "or", "xor", "not", "any?", "all?", "member?"}
 
 
 class Names:
@@ -125,6 +128,20 @@ def check_files(code: Code, study: Simulation, findings: Findings) -> None:
             "Switch it off for a search.",
             writer.place if writer.file else None,
         )
+
+
+def check_terms(terms: Mapping[str, Term], findings: Findings) -> None:
+    """A term is a number unless it says otherwise, which is easily forgotten."""
+    for name, term in terms.items():
+        words = [item.name for item in unwrapped(nest(tokenize(term.code)))]
+        if term.type.lower() != NUMBER or not words or "ifelse-value" in words:
+            continue
+        advice = f'Write {name} = {{ code = "...", type = "boolean" }}'
+        place = findings.setting("grammar", "terms", name)
+        if {*words} & _GIVE_BOOLEANS:
+            findings.error(f"grammar.terms.{name} gives true or false, not a number. {advice}", place)
+        elif words[0].endswith("?"):
+            findings.warn(f"grammar.terms.{name} seems to give true or false. {advice}", place)
 
 
 def check_types(grammar: Grammar, findings: Findings) -> None:

@@ -83,7 +83,7 @@ def _check_symbols(evaluator: Evaluator, rules: list[Rule], findings: Findings) 
             broken.update(suspects)
             key = min(each.key for each in suspects)
             findings.error(
-                f"The rule `{rule}` does not compile on the marked line: {error.message} "
+                f"The rule `{rule}` does not compile on the marked line: {error.message.rstrip('.')}. "
                 "Check that the deciding agent can run it there, and that its type is as declared.",
                 places.get(key) or findings.setting("grammar", "terms", key),
             )

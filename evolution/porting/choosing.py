@@ -8,7 +8,7 @@ from evolution.porting.decisions import Decision
 from evolution.porting.interface import PortError, tidy
 from evolution.porting.probe import BY_HAND, Trial, type_of
 from pybridge.language.annotations import Site
-from pybridge.tables import fold
+from pybridge.spelling import fold
 
 NEAREST = 3
 

@@ -15,7 +15,8 @@ from evolution.observations import (
     possible_time,
 )
 from evolution.porting.interface import PortError, listed, slug
-from pybridge.tables import Table, TableError, fold, write_table
+from pybridge.spelling import fold
+from pybridge.tables import Table, TableError, write_table
 from pybridge.values import Value
 
 MAX_PLACEHOLDER_COLUMNS = 3

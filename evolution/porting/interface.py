@@ -9,7 +9,7 @@ from pybridge.language.code import Code, Statement, nest, one_line
 from pybridge.language.literals import read_literal
 from pybridge.language.model import Button, Experiment, Model, Monitor, Plot, Slider
 from pybridge.language.tokens import Token, tokenize
-from pybridge.tables import fold, suggest
+from pybridge.spelling import fold, suggest
 
 CLEARING = frozenset({"clear-all", "ca", "clear-globals", "__clear-all-and-reset-ticks"})
 MAX_LISTED = 20

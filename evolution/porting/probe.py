@@ -96,14 +96,15 @@ class Trial:
         with load(self.model, self.engine, parameters=self.parameters) as world:
             self.engine_description = world.describe_engine()
             for tick in self._steps(world, may_lower_ticks=True):
-                if not ticks:
-                    _check_reporters(world, needed, reporters, CompileError)
                 row = {reporter: _measured(world, reporter) for reporter in values}
                 ticks.append(tick)
                 values = {key: own for key, own in values.items() if type_of([*own[:1], row[key]])}
                 for reporter, own in values.items():
                     own.append(row[reporter])
-            _check_reporters(world, needed, reporters, CodeError)
+                if len(ticks) == 1:
+                    names = [name for name, reporter in reporters.items() if reporter in values]
+                    _check_reporters(world, needed, names, CompileError)
+            _check_reporters(world, needed, names, CodeError)
         self._steps_seen = max(len(ticks) - 1, 1)
         return ticks, values
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from evolution.objective import Fit, Outcomes, Series
-from pybridge.tables import fold, read_table
+from pybridge.spelling import fold
+from pybridge.tables import read_table
 
 # For each metric: the greatest difference that it allows, the power of its score, and its axis.
 METRICS = {

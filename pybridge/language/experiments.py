@@ -27,7 +27,6 @@ def _experiment(element: Element) -> Experiment:
         metrics=tuple(metric.text for metric in element.iter("metric") if metric.text),
         time_limit=int(element.get("timeLimit", "0") if limit is None else limit.attrib["steps"]),
         exit_condition=element.findtext("exitCondition", ""),
-        repetitions=int(element.get("repetitions", "1")),
         values=values,
     )
 

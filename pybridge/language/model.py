@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -32,6 +31,7 @@ from pybridge.language.widgets import (
     View,
     Widget,
 )
+from pybridge.spelling import suggest
 from pybridge.values import Value
 
 __all__ = [
@@ -119,9 +119,7 @@ class Model:
         controls = self.controls
         for name in values:
             if name.lower() not in controls:
-                hint = "".join(
-                    f" Did you mean {near}?" for near in get_close_matches(name.lower(), controls, 1)
-                )
+                hint = suggest(name, controls)
                 raise PybridgeError(f"{self.path.name} has no widget for the variable {name}.{hint}")
         changed = {name.lower(): _holding(controls[name.lower()], value) for name, value in values.items()}
         return model_from_text(_FORMATS[self.format].with_controls(self.text, changed), self.path)

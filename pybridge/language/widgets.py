@@ -109,7 +109,6 @@ class Experiment:
     time_limit: int = 0
     """In steps; 0 is no limit."""
     exit_condition: str = ""
-    repetitions: int = 1
     values: dict[str, tuple[Value, ...]] = field(default_factory=dict)
     """The values that each variable takes, with stepped ranges written out."""
 

@@ -13,7 +13,8 @@ from pybridge.learning.agents import TrainedAgents
 from pybridge.learning.learner import Progress
 from pybridge.learning.optimiser import optimise
 from pybridge.learning.study import LearningStudy
-from pybridge.tables import fold, read_table, suggest, write_frame
+from pybridge.spelling import fold, suggest
+from pybridge.tables import read_table, write_frame
 
 if TYPE_CHECKING:
     import pandas as pd

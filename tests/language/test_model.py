@@ -90,7 +90,7 @@ def test_an_input_box_keeps_its_own_blanks():
 
 
 def test_reads_experiments(tmp_path):
-    expected = Experiment("sweep", "", "go", ("ticks",), 9, "", 2, {"speed": (0.1, 0.2, 0.3)})
+    expected = Experiment("sweep", "", "go", ("ticks",), 9, "", {"speed": (0.1, 0.2, 0.3)})
     assert read_model(saved(tmp_path, NLOGOX)).experiments == (expected,)
 
 
@@ -105,7 +105,7 @@ def test_edits_change_only_what_they_name(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("values", "message"),
-    [({"sped": 1}, "Did you mean speed"), ({"plan": 2}, "one of 1, "), ({"rain?": 1}, "true or false")],
+    [({"sped": 1}, 'Did you mean "speed"'), ({"plan": 2}, "one of 1, "), ({"rain?": 1}, "true or false")],
 )
 def test_refuses_values_that_a_widget_cannot_hold(values, message):
     with pytest.raises(PybridgeError, match=message):

@@ -116,6 +116,8 @@ def test_all_problems_come_at_once_with_file_line_and_suggestion(save_study, cli
         ([], [("savers.nlogo", "Savers.txt")], "study.toml, line 1: error", "Could not find"),
         ([], [("data.csv", "none.csv")], "study.toml, line 1", "none.csv"),
         ([], [('= "thrift"', '= "link-length"')], "study.toml, line 16: error", "thrift"),
+        ([], [('= "thrift"', '= "(thrift > 0.5)"')], "study.toml, line 16: error", 'type = "boolean"'),
+        ([], [('= "thrift"', '= "keen?"')], "study.toml, line 16: warning", 'type = "boolean"'),
         ([("clear-all", "clear-all random-seed 3")], [], "savers.nlogo, line 5: error", "reseeds itself"),
         ([("  tick\n", "  random-seed 3 tick\n")], [], "savers.nlogo, line 13: error", "reseeds itself"),
         (
