@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from evolution.breeding import random_rules
     from evolution.checks.checker import check
     from evolution.evaluation import Evaluator, score
-    from evolution.export import export_rule
+    from evolution.export import export_model
     from evolution.grammar import Grammar
     from evolution.launch import evolve
     from evolution.objective import Fit, Outcomes, Series
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from evolution.rules import Rule
     from evolution.run import Run, open_run
     from evolution.scores import Score
+    from evolution.standalone import export_rule
+    from evolution.showing import show
     from evolution.study import Objective, Study, load_study
 
 # Names are imported on first use, so that a command pays only for what it needs.
@@ -32,7 +34,9 @@ _MODULES = {
     "evolve": "launch",
     "Progress": "progress",
     "gather": "batch",
-    "export_rule": "export",
+    "export_model": "export",
+    "show": "showing",
+    "export_rule": "standalone",
     "random_rules": "breeding",
     "Fit": "objective",
     "Objective": "study",
@@ -61,6 +65,7 @@ __all__ = [
     "analyze",
     "check",
     "evolve",
+    "export_model",
     "export_rule",
     "gather",
     "load_study",
@@ -68,6 +73,7 @@ __all__ = [
     "port",
     "random_rules",
     "score",
+    "show",
     "write_report",
 ]
 

@@ -44,8 +44,8 @@ def gather(runs: Iterable[Run | str | Path], count: int | None = 1, baselines: b
 def _settings(run: Run) -> dict[str, Any]:
     study = {key: value for key, value in run.info["study"].items() if key != "description"}
     # A parameter that a study leaves alone has its widget's value, and no jitter.
-    widgets = run.study.netlogo_model.values
-    parameters = {name: Parameter(value=value, jitter=0).model_dump() for name, value in widgets.items()}
+    widgets, fixed = run.study.netlogo_model.values, Parameter(jitter=0).model_dump()
+    parameters = {name: fixed | {"value": value} for name, value in widgets.items()}
     for name, given in study["parameters"].items():
         parameters[name] = given | {"value": widgets.get(name) if given["value"] is None else given["value"]}
     files = {name: digest[:_DIGEST_SHOWN] for name, digest in run.info["fingerprints"].items()}

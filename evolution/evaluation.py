@@ -57,6 +57,7 @@ class Evaluator:
         if not parameters:
             return self.simulator
         simulator = Simulator(self.study.with_parameters(parameters), self.world)
+        simulator.time_limit = self.simulator.time_limit
         if not parameters.keys() <= self.study.parameters.keys():
             simulator.check_parameters()
         return simulator

@@ -1,114 +1,45 @@
-"""A standalone model with a rule in it, which NetLogo opens with no Python."""
+"""Exports whatever holds decisions: a run, trained agents, or a study with a rule."""
 
-import textwrap
 from pathlib import Path
 
-from evolution.grammar import Grammar
-from evolution.rules import Node, Rule
-from evolution.scores import Score
+from evolution.run import Run, open_run
+from evolution.standalone import export_rule
+from evolution.store import DATABASE
 from evolution.study import Study, load_study
 from pybridge.errors import PybridgeError
-from pybridge.language.annotations import read_annotations
-from pybridge.language.literals import to_netlogo
-from pybridge.language.model import Model
-from pybridge.studies import StudyPath
-from pybridge.study_files import copy_data_files
-
-WIDTH = 90
-_HEADING = "## THE EVOLVED RULE"
+from pybridge.studies import Simulation, StudyError, find_study
 
 
-def export_rule(
-    study: Study | StudyPath, rule: Rule | str, path: str | Path, score: Score | None = None
+def export_model(
+    source: Run | Study | str | Path, path: str | Path, rule: str | None = None, rank: int = 1
 ) -> Path:
-    """Write the study's model with its includes pasted in, its parameters in the widgets, and the rule.
+    """Write a standalone model. In a folder, it gets the model's own file name.
 
-    The data files that the model reads are copied beside it. Only an earlier export is replaced.
+    Of a run, it has the rule of this `rank` in `top`, or else `rule`. A study needs `rule`.
     """
-    study, path = load_study(study), Path(path).expanduser()
-    grammar = Grammar(study)
-    rule = grammar.parse(rule)
-    model = grammar.model
-    if path.suffix.lower() != f".{model.format}":
-        raise PybridgeError(
-            f"The model is a .{model.format} file, so the exported file's name must end so too."
-        )
-    if path.exists() and (present := path.read_text(encoding="utf-8", errors="replace")):
-        if present == study.netlogo_model.text:
-            raise PybridgeError(f"{path} is the study's own model. Export to another file.")
-        if _HEADING not in present:
-            raise PybridgeError(f"{path} exists and is not an earlier export. Export to another file.")
-    values: dict[str, object] = {name: p.value for name, p in study.parameters.items() if p.value is not None}
-    values |= study.cases[study.case_names()[0]].parameters if study.cases else {}
-    exported = _with_rule(model.inlined(), study, grammar, rule)
-    exported = exported.with_values({name: value for name, value in values.items() if name in model.controls})
-    others = {name: value for name, value in values.items() if name not in model.controls}
-    exported = exported.with_info(f"{_info(study, rule, score, others)}\n{model.info}")
-    copy_data_files(study, path.parent)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(exported.text, encoding="utf-8")
-    return path
+    if isinstance(source, str | Path):
+        if Path(source, DATABASE).expanduser().is_file():
+            source = open_run(source)
+        else:
+            from pybridge.learning import is_saved, load_agents  # Slow to import, and a run does without.
+
+            if is_saved(source):
+                if rule is not None or rank != 1:
+                    raise PybridgeError(f"{source} holds trained agents, which have no rule or rank.")
+                agents = load_agents(source)
+                return agents.export(_file(path, agents.study))
+            try:
+                source = find_study(source)
+            except StudyError as error:
+                raise StudyError(f"{error} Nor is it a run, or a folder of trained agents.") from None
+    if isinstance(source, Run):
+        return source.export(_file(path, source.study), rank if rule is None else rule)
+    if rule is None:
+        raise PybridgeError("A study has no best rule. Name the rule to export, or give a run of the study.")
+    study = load_study(source)
+    return export_rule(study, rule, _file(path, study))
 
 
-def _with_rule(model: Model, study: Study, grammar: Grammar, rule: Rule) -> Model:
-    """Each evolved line stays one line, so that the exported model can be evolved again."""
-    lines = model.code.split("\n")
-    # Pasting includes in keeps the decisions' order.
-    moved = dict(zip(read_annotations(grammar.model).sites, read_annotations(model).sites, strict=True))
-    procedures = []
-    for name, tree in rule.evolved():
-        site, code = moved[grammar.sites[name]], tree.netlogo()
-        formula = textwrap.wrap(
-            f"Evolved rule: {tree}", WIDTH, subsequent_indent="  ", break_on_hyphens=False
-        )
-        comment = "".join(f"; {line}\n" for line in (*formula, f"It replaces: {site.original}"))
-        # Terms and the original line may use the local variables of the place where they stand.
-        stays = any(
-            n.symbol.kind == "original" or n.symbol.key in map(str.lower, study.grammar.terms)
-            for n in tree.walk()
-        )
-        if len(code) > WIDTH and not stays and grammar.reports(tree.symbol.type):
-            code = f"evolved-{name}"
-            while code in model.code.lower():
-                code += "-again"
-            procedures.append(f"\nto-report {code}\n  report {_laid_out(tree, '  ')}\nend")
-        line = lines[site.line - 1]
-        lines[site.line - 1] = textwrap.indent(comment + code, line[: len(line) - len(line.lstrip())])
-    return model.with_code("\n".join(lines + procedures))
-
-
-def _laid_out(tree: Node, indent: str) -> str:
-    """Where a part is too long for a line, each of its arguments gets one."""
-    code = tree.netlogo()
-    if len(indent + code) <= WIDTH - 20 or not tree.args:
-        return code
-    inner = f"{indent}  "
-    arguments = [
-        each.label if each.value is not None else f"\n{inner}{_laid_out(each, inner)}" for each in tree.args
-    ]
-    return tree.symbol.template.format(*arguments).replace(" \n", "\n")
-
-
-def _info(study: Study, rule: Rule, score: Score | None, others: dict[str, object]) -> str:
-    lines = [
-        _HEADING,
-        "",
-        "The agents in this copy of the model decide by:",
-        "",
-        f"    {rule}",
-        "",
-    ]
-    if score is not None:
-        interval = "" if score.low is None else f" (95% interval {score.low:.4g} to {score.high:.4g})"
-        better = "higher" if study.objective.sign > 0 else "lower"
-        lines += [
-            f"Its fitness on fresh seeds was {score.fitness:.4g}{interval}, where {better} is better.",
-            "",
-        ]
-    if others:
-        settings = [f"    set {name} {to_netlogo(value)}" for name, value in others.items()]
-        lines += ["The study set these variables, which have no widget, before setup:", "", *settings, ""]
-    lines += ["The study's setup was:", "", textwrap.indent(study.setup, "    "), ""] * (
-        study.setup != "setup"
-    )
-    return "\n".join(lines)
+def _file(path: str | Path, study: Simulation) -> Path:
+    path = Path(path).expanduser()
+    return path / study.netlogo_model.path.name if path.is_dir() else path

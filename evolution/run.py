@@ -11,13 +11,13 @@ import numpy as np
 
 from evolution.bundle import restore_study
 from evolution.draws import Draws, Stream
-from evolution.export import export_rule
 from evolution.grammar import Grammar
 from evolution.jobs import Job
 from evolution.ledger import Ledger
 from evolution.population import behaviour
 from evolution.rules import Rule
 from evolution.scores import SUMMARY_COLUMNS, Score, front_of, text_table
+from evolution.standalone import export_rule
 from evolution.store import DATABASE, STUDY_FOLDER, RunFolderError, Store, fitnesses
 from evolution.study import Study
 from evolution.workers import start_workers

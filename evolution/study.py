@@ -14,8 +14,6 @@ USUAL_BUILTINS: tuple[Builtin, ...] = get_args(Builtin)[:5]
 MAX_RULE_SIZE = 200
 BUDGETS = ("generations", "rules", "minutes")
 USUAL_GENERATIONS = 20
-RACED_ON, FRONT_SIZE = 0.2, 8
-"""Typical of a search: the share of further replicates that races spend, and the rules on the front."""
 ONLY_CASE = "all"
 
 
@@ -176,16 +174,6 @@ class Study(Simulation):
     @property
     def final_replicates(self) -> int:
         return self.search.final_replicates or 2 * self.replicates
-
-    @property
-    def expected_runs(self) -> int | None:
-        """About how often a search runs the model. None if only time ends it."""
-        search, most = self.search, self.search.most_rules
-        if most is None:
-            return None
-        each = self.first_replicates + RACED_ON * (self.search_replicates - self.first_replicates)
-        final = (FRONT_SIZE + search.finalists) * self.final_replicates
-        return round(search.runs * (most * each + final) * len(self.case_names()))
 
     def for_run(self, run: int) -> Self:
         """The study as one of its independent runs searches it."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +16,6 @@ StudyArgument = Annotated[
     str,
     typer.Argument(metavar="STUDY", help="A study file, its folder, or a shipped name such as irrigation."),
 ]
-RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="The folder of a run.")]
 
 
 def settings_for(study: str, settings: list[str] | None) -> dict[str, object]:

@@ -43,6 +43,9 @@ def test_a_dask_cluster_in_which_a_worker_dies(write_study, reference, results, 
         # The worker that replaces the dead one must get the files from the search.
         if "Searching" in progress.message:
             (study.folder / "model.nlogo").unlink()
+        # It also takes part, and is not still starting when the cluster closes.
+        if "finalists" in progress.message:
+            cluster.wait_for_workers(2)
 
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0",

@@ -173,6 +173,13 @@ def test_export_replaces_only_an_earlier_export(reference, tmp_path):
     assert path.read_text() == "to my-own-work end"
 
 
+def test_a_study_is_exported_with_a_rule(cli, planted, tmp_path):
+    assert cli("export", planted.folder, "-o", tmp_path, "--rule", "age").code == 0
+    assert "Evolved rule: age" in (tmp_path / "model.nlogo").read_text()
+    assert "Name the rule" in cli("export", planted.folder, "-o", tmp_path).err
+    assert "Nor is it a run" in cli("export", tmp_path, "-o", tmp_path).err
+
+
 def test_the_commands(cli, planted, reference, tmp_path):
     evolved = cli("evolve", planted.folder, "--out", tmp_path, "--seed", 1, "--workers", 1)
     assert reference.best.rule in evolved.out and "baseline" in evolved.out and "Generation 3" in evolved.err
