@@ -158,7 +158,7 @@ def _describe(agents: "TrainedAgents") -> None:
     if short := sum(network.accuracy < study.accuracy for network in agents.networks):
         note(
             f"{short} stayed below R² = {study.accuracy:g} after {study.max_epochs} epochs, as happens with "
-            "too few experiences, or when utility depends on what an agent cannot sense. agents.csv names them."
+            "too few experiences, or when utility depends on what an agent cannot sense. See agents.csv."
         )
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -82,6 +84,12 @@ def test_columns_that_a_spreadsheet_added_are_not_factors(tmp_path):
     assert read_factor_scores(path).table.to_dict("records") == [
         {"Run": 0, "Gen": 0, "Rule": "x", "Fitness": 0.5, "go_far": 1}
     ]
+
+
+def test_factors_that_share_a_name_keep_their_own_labels():
+    factors = [replace(symbol, name="twin") for symbol in GRAMMAR.searched if symbol.kind == "factor"][:2]
+    scores = tabulate([], pd.DataFrame(columns=["run", "generation", "fitness", "group"]), factors)
+    assert [scores.label(column) for column in scores.factors] == [factor.key for factor in factors]
 
 
 def test_what_is_written_reads_back(tmp_path):

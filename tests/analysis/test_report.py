@@ -6,10 +6,12 @@ import sys
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import evolution
 from evolution.report.page import Page, number
 from evolution.report.saving import Saver
+from evolution.report.style import styled
 from scripts.planted_rule import PLANTED, noise, planted_study
 
 HOSTILE = "<script>alert(1)</script> $x^$"
@@ -107,6 +109,17 @@ def test_a_csv_file_is_reported_without_an_engine(tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     assert "<script>" not in (tmp_path / "old-report" / "report.html").read_text("utf-8")
     assert (tmp_path / "old-report/report/table-rules.csv").read_text().splitlines()[1].startswith("'=")
+
+
+def test_a_figure_is_the_same_whichever_process_saves_it(tmp_path):
+    for workers in (1, 2):
+        with styled(), Saver(workers) as saver:
+            figure = Figure(figsize=(2, 1))
+            figure.subplots().set(title="R² -1", xlabel="Gödel's λ")
+            saver.add(figure, tmp_path / str(workers))
+            saver.finish()
+    for suffix in ("svg", "png", "pdf"):
+        assert (tmp_path / f"1.{suffix}").read_bytes() == (tmp_path / f"2.{suffix}").read_bytes()
 
 
 def test_a_new_report_removes_only_what_an_old_one_wrote(tmp_path):

@@ -1,5 +1,7 @@
 """The analysis, on tables whose truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,10 @@ def additive():
 def test_the_factors_that_matter_are_ranked_and_no_others(additive):
     assert additive.order == "a > b"
     assert additive.r2_interval[0] < additive.r2 < additive.r2_interval[1] < 1
+
+
+def test_a_difference_the_other_way_is_not_written_as_greater(additive):
+    assert replace(additive, comparisons=additive.comparisons.assign(higher=0.1)).order == "a ≈ b"
 
 
 def test_importance_is_in_units_of_r2(additive):

@@ -4,6 +4,7 @@ from sklearn.neural_network import MLPRegressor
 
 import pybridge
 from pybridge import PybridgeError
+from pybridge.language.model import Slider, model_from_code
 from pybridge.learning import Group, learn, load_study
 from pybridge.learning.experience import gather
 from pybridge.learning.learner import begin
@@ -124,6 +125,16 @@ def test_a_model_that_seeds_itself_and_stops_at_a_death_still_gives_fair_experie
     study = small_study(code, senses=["ticks"], payoff="1", death_payoff=-5, ticks=2, experiences=100)
     kinds = {tuple(row) for row in remembered(study)[0].tolist()}
     assert kinds == {(0, 0, 1), (0, 1, 1), (0, 2, 1), (1, 0, -5), (1, 1, 1), (1, 2, 1)}
+
+
+def test_a_case_does_not_keep_what_the_one_before_it_set(small_study):
+    code = """turtles-own [ guess ]
+    to setup clear-all create-turtles 1 end
+    to go end"""
+    cases = {"dear": {"parameters": {"price": 9}}, "usual": {}}
+    study = small_study(senses=["price"], payoff="guess", ticks=1, experiences=20, cases=cases)
+    memory = remembered(study.replace(model=model_from_code(code, widgets=[Slider("price", 1)])))
+    assert sorted(memory[0, :, 0]) == [1] * 10 + [9] * 10
 
 
 def test_patches_learn_and_the_marked_line_gives_way(small_study):

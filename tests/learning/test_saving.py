@@ -1,11 +1,16 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pybridge
 from pybridge import PybridgeError
 from pybridge.learning import learn, load_agents, load_study
+
+STORED = Path(__file__).parent / "stored" / "format-1"
 
 
 def test_saved_agents_load_again_and_are_not_overwritten(guessers, tmp_path):
@@ -16,6 +21,43 @@ def test_saved_agents_load_again_and_are_not_overwritten(guessers, tmp_path):
     assert list(tmp_path.iterdir()) == [file]
     with pytest.raises(PybridgeError, match="already holds"):
         guessers.save(tmp_path)
+
+
+def test_agents_of_format_1_open_whole_and_answer_the_same(tmp_path):
+    """Release 0.1.0 wrote that folder. Users keep such files, so never write it again."""
+    agents = load_agents(STORED)
+    study = agents.study
+    assert (agents.provenance["seed"], study.mode, study.hidden) == (1, "threshold", 12)
+    assert study.fixed_parameters() == {
+        "group-count": 1,
+        "cooperators": 1,
+        "free-riders": 1,
+        "hump-shaped": 1,
+    }
+    assert study.groups[3].values["altruism"] == (0, 1)
+
+    pd.testing.assert_frame_equal(agents.summary(), pd.read_csv(STORED / "agents.csv"), rtol=1e-12)
+    pd.testing.assert_frame_equal(agents.responses(), pd.read_csv(STORED / "responses.csv"))
+    expected = np.loadtxt(STORED / "utilities.csv", delimiter=",", skiprows=1)
+    utilities = agents.utilities(expected[:, 0], expected[:, 1:2])
+    assert np.array_equal(utilities, expected[:, 2:])
+    with pybridge.load(agents.export(tmp_path / "old.nlogo")) as world:
+        world.command("setup")
+        assert world.report("[ network-utilities [ 7.5 ] ] of player 3") == utilities[3].tolist()
+
+
+def test_data_files_go_with_saved_and_exported_agents(guessers, tmp_path):
+    model = guessers.study.netlogo_model
+    file = tmp_path / "model.nlogo"
+    file.write_text(model.with_code(f'{model.code}\nto read file-open "data.txt" end').text, encoding="utf-8")
+    agents = replace(guessers, study=guessers.study.replace(model=file))
+    for data in ("old", "new"):
+        (tmp_path / "data.txt").write_text(data)
+        agents.save(tmp_path / "saved", overwrite=True)
+    load_agents(tmp_path / "saved").export(tmp_path / "alone" / "model.nlogo")
+    assert (tmp_path / "alone" / "data.txt").read_text() == "new"
+    with pytest.raises(PybridgeError, match="is a file"):
+        agents.save(tmp_path / "data.txt" / "agents")
 
 
 def test_damaged_foreign_and_newer_files_are_refused(guessers, tmp_path):
