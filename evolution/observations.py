@@ -30,6 +30,7 @@ PLACEHOLDER = "placeholder.csv"
 CALENDAR_YEAR = 1000
 """Times from here on are taken for calendar years, which need a `start`."""
 
+_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d{4}-\d\d")
 
 _DISTANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -180,6 +181,11 @@ class ObservedObjective:
     def _read_ticks(self) -> Floats:
         table, column, study = self._table, self._tick_column, self._study
         if column is None:
+            if label := next((cell for cell in table.rows[-1] if fold(cell).rstrip(":") in _SUMMARIES), None):
+                raise StudyError(
+                    f'{table.path.name}, line {table.lines[-1]}: the row "{label}" would count as an '
+                    "observation. Delete it, or rename it if it is one."
+                )
             return np.full(len(table), np.inf)
         times = np.array(table.numbers(column))
         ticks: Floats = times - (self._settings.start or 0)

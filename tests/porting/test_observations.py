@@ -120,6 +120,7 @@ def test_a_european_spreadsheet_gives_the_clean_result(tmp_path):
         (DATA, {"start": 1}, "line 2.*before tick 0"),
         ("year,sheep\n0,1\n1,2\n", {}, 'tick = "year"'),
         ("Time (s),sheep\n0,1\n", {}, r'tick = "Time \(s\)"'),
+        ("place,sheep\na,1\nb,2\nTotal,3\n", {}, 'line 4: the row "Total"'),
         ("Woche,sheep\n0,1\n1,2\n", {}, 'tick = "Woche"'),
         ("Fecha,sheep\n31/01/2020,1\n01/02/2020,2\n", {}, 'tick = "Fecha"'),
         ("year,sheep\n2001,1\n", {"tick": "year"}, "start = 2001"),
