@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from evolution.rules import Rule
     from evolution.run import Run, open_run
     from evolution.scores import Score
-    from evolution.standalone import export_rule
     from evolution.showing import show
+    from evolution.standalone import export_rule
     from evolution.study import Objective, Study, load_study
 
 # Names are imported on first use, so that a command pays only for what it needs.

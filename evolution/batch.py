@@ -30,7 +30,8 @@ def gather(runs: Iterable[Run | str | Path], count: int | None = 1, baselines: b
     rows = []
     for run, own in zip(opened, settings, strict=True):
         about = {"folder": str(run.folder), "seed": run.info["seed"], "finished": run.finished}
-        about |= {name: own.get(name) for name in varied}
+        about["rules"] = run.totals()["rules"]
+        about |= {f"study.{name}" if name in SUMMARY_COLUMNS else name: own.get(name) for name in varied}
         ranked = [{"rank": rank} | score.summary() for rank, score in enumerate(run.scores()[:count], 1)]
         others = [score.summary() for score in run.baseline_scores()] if baselines else []
         # A run with no scores yet keeps a row, so that it is not overlooked.

@@ -92,7 +92,7 @@ def refuse_other_results(folder: Path, info: dict[str, Any], trial: Trial) -> No
     """Allows for the last digits, in which NumPy's results differ between processors."""
     if not np.allclose(info["trial"], trial.fitnesses, rtol=1e-9, atol=0):
         raise RunFolderError(
-            f"{folder} cannot be resumed, because the study gives other results than it did: its data, its "
+            f"{folder} cannot go on, because the study gives other results than it did: its data, its "
             f"objective or NetLogo's version (then {info['engine_version']}) has changed. {_ELSEWHERE}"
         )
 

@@ -254,6 +254,10 @@ class Run:
 
         The results are stored, so this resumes too. `progress` gets the jobs done and their number.
         """
+        # These bring DEAP along, which reading a run does without.
+        from evolution.folder import refuse_other_results
+        from evolution.trial import try_study
+
         block = self.study.replicates if replicates is None else replicates
         if min(best, samples, block) < 1:
             raise StudyError("The numbers of rules, samples and replicates must be at least 1.")
@@ -273,6 +277,7 @@ class Run:
             Store(self.folder, write=True) as store,
             start_workers(self.study, engine, workers, scheduler) as pool,
         ):
+            refuse_other_results(self.folder, self.info, pool.call(try_study))
             Ledger(store, pool, self.info["time_limit"], lambda _: tell(next(done), len(jobs))).evaluate(jobs)
             self.info["sampled"] = {"rules": list(codes), "samples": samples, "replicates": block}
             store.set_info(sampled=self.info["sampled"])

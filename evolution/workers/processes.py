@@ -1,12 +1,16 @@
 """Jobs in worker processes on this machine, each of which keeps the model loaded."""
 
 import os
+import shutil
 import signal
 import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import cloudpickle
@@ -26,16 +30,23 @@ class Processes(Workers):
     def __init__(self, study: Study, engine: str, count: int) -> None:
         self._count = count
         # With the model as it was read, in case its file is edited before a worker is replaced.
-        self._setup = pack((study.replace(model=study.netlogo_model), engine))
+        setup = pack((study.replace(model=study.netlogo_model), engine))
+        # As an argument it would overfill the pipe to a new worker, and each would start only after the last.
+        self._folder = TemporaryDirectory(prefix="pybridge-", ignore_cleanup_errors=True)
+        self._setup = Path(self._folder.name, "study")
+        self._setup.write_bytes(setup)
         self._pool = self._start()
 
     def _start(self) -> Any:
         threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         arguments = (self._setup, os.getpid())
-        return ProcessPoolExecutor(self._count, initializer=_begin, initargs=arguments, env=threads)
+        pool = ProcessPoolExecutor(self._count, initializer=_begin, initargs=arguments, env=threads)
+        with _ignoring_interrupts():
+            pool.submit(int)  # The first task spawns all workers.
+        return pool
 
     def _restart(self) -> None:
-        self.close()
+        self._pool.shutdown(kill_workers=True)
         self._pool = self._start()
 
     def _submit(self, *call: Any) -> "Future[Any]":
@@ -83,6 +94,20 @@ class Processes(Workers):
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
+        self._folder.cleanup()
+
+
+@contextmanager
+def _ignoring_interrupts() -> Iterator[None]:
+    """A worker inherits this, or Ctrl-C during its imports would print a traceback."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
+        yield  # Python could not put the handler back.
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 # What follows runs in a worker.
@@ -90,17 +115,17 @@ class Processes(Workers):
 _loaded: Evaluator | Exception | None = None
 
 
-def _begin(setup: bytes, parent: int) -> None:
+def _begin(setup: Path, parent: int) -> None:
     global _loaded
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    threading.Thread(target=_watch, args=(parent,), daemon=True).start()
+    threading.Thread(target=_watch, args=(parent, setup.parent), daemon=True).start()
     try:
-        _loaded = Evaluator(*cloudpickle.loads(setup))
+        _loaded = Evaluator(*cloudpickle.loads(setup.read_bytes()))
     except Exception as error:
         _loaded = error
 
 
-def _watch(parent: int) -> None:
+def _watch(parent: int, folder: Path) -> None:
     """End this worker when its parent is gone or it is stuck."""
     try:
         process = psutil.Process(parent)
@@ -109,6 +134,7 @@ def _watch(parent: int) -> None:
             if isinstance(_loaded, Evaluator):
                 end_if_stuck(_loaded)
     finally:
+        shutil.rmtree(folder, ignore_errors=True)  # The parent was killed before it could.
         os._exit(1)
 
 

@@ -26,7 +26,7 @@ def batch(planted, tmp_path_factory):
 
 def test_a_table_has_the_settings_that_differ(batch):
     table = gather(batch)
-    assert list(table)[:6] == ["folder", "seed", "finished", "parameters.blur", "rank", "rule"]
+    assert list(table)[:7] == ["folder", "seed", "finished", "rules", "parameters.blur", "rank", "rule"]
     assert table[["parameters.blur", "seed"]].to_numpy().tolist() == [[0, 1], [0, 2], [1, 1], [1, 2]]
     assert list(table["fitness"]) == [run.best.fitness for run in batch] and "held_out" not in table
     assert gather(run.folder for run in batch).equals(table)
@@ -43,9 +43,10 @@ def test_a_table_shows_what_makes_runs_incomparable(planted, write_study, batch,
 
     other = evolution.load_study(write_study(fit="def error(outcomes):\n    return 2 * outcomes['miss']\n"))
     with pytest.raises(KeyboardInterrupt):
-        evolve(other.replace(parameters={}), tmp_path, workers=1, rules=6, progress=interrupt)
+        evolve(other.replace(parameters={}, replicates=5), tmp_path, workers=1, rules=6, progress=interrupt)
     table = gather([batch[0], tmp_path])
     assert table["files.fit.py"].nunique() == 2 and list(table["parameters.blur"]) == [0, 0.5]
+    assert list(table["study.replicates"]) == [8, 5] and list(table["rules"]) == [6, 0]
     assert list(table["finished"]) == [True, False] and list(table["fitness"].isna()) == [False, True]
 
 

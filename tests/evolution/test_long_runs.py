@@ -1,6 +1,7 @@
 """However a search is run, broken and resumed, it ends as an unbroken one in a single process does."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import time
@@ -18,8 +19,6 @@ def dying_objective(marker):
     calls = []
 
     def error(outcomes):
-        import os
-
         calls.append(0)
         if len(calls) > 20 and not marker.exists():
             marker.touch()
@@ -70,7 +69,9 @@ def error(outcomes):
     study, out = write_study(fit=fit), tmp_path / "run"
     pause.touch()
     command = [sys.executable, "-m", "pybridge_cli", "evolve", study, "--out", out, "--seed=1", "--workers=2"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    (temporary := tmp_path / "temporary").mkdir()
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
     try:
         deadline, leaders = time.monotonic() + 120, []
         while not leaders and time.monotonic() < deadline:
@@ -88,6 +89,7 @@ def error(outcomes):
     assert results(evolve(study, out, workers=1)) == results(reference)
     _, alive = psutil.wait_procs(workers, timeout=2)
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+    assert not any(temporary.glob("pybridge-*"))
 
 
 def test_a_full_disk_loses_nothing(planted, reference, results, tmp_path, monkeypatch):
@@ -185,3 +187,6 @@ def test_an_objective_that_closes_over_other_data_is_refused(planted, tmp_path):
     evolve(study(0), tmp_path, workers=1, rules=5)
     with pytest.raises(RunFolderError, match="gives other results"):
         evolve(study(1), tmp_path, workers=1)
+    with pytest.raises(RunFolderError, match="gives other results"):
+        open_run(tmp_path, study(1).objective.function).resample(1, 2, workers=1)
+    assert len(open_run(tmp_path, study(0).objective.function).resample(1, 2, workers=1)) == 4
