@@ -46,8 +46,8 @@ def bundle_study(study: Study) -> StudyBundle:
     model, objective = study.netlogo_model, study.objective
     model_path = _plain(model.path)
     watched = {_plain(model.path.parent / name) for name in list(model.sources)[1:]}
-    for pattern in study.files:
-        watched |= _matches(study.folder, pattern)
+    listed = {path for pattern in study.files for path in _matches(study.folder, pattern)}
+    watched |= listed
     if objective.observations:
         watched.add(_plain(study.folder / objective.observations))
     found = model_files(study)
@@ -68,7 +68,7 @@ def bundle_study(study: Study) -> StudyBundle:
 
     left_out: Any = {"folder": True, "model": True, "learning": True, "objective": {"function"}}
     settings = study.model_dump(mode="json", exclude=left_out)
-    settings.update(model=relative(model_path), files=[])
+    settings.update(model=relative(model_path), files=sorted(map(relative, listed)))
     fingerprints = {relative(path): _digest(path) for path in sorted(watched - {model_path})}
     fingerprints[relative(model_path)] = sha256(model.text.encode()).hexdigest()
     if objective.observations:
@@ -90,11 +90,11 @@ def restore_study(settings: dict[str, Any], folder: Path, function: Callable[...
 
 
 def differences(old: dict[str, Any], new: dict[str, Any], path: str = "") -> list[str]:
-    """The settings that would change a search's course."""
+    """The settings that would change a search's course. Files are compared by their fingerprints."""
     found = []
     for key in dict.fromkeys([*old, *new]):
         name, before, now = path + key, old.get(key), new.get(key)
-        if name in ("name", "description", *(f"search.{budget}" for budget in BUDGETS)):
+        if name in ("name", "description", "files", *(f"search.{budget}" for budget in BUDGETS)):
             continue
         if isinstance(before, dict) and isinstance(now, dict):
             found += differences(before, now, f"{name}.")

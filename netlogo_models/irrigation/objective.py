@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from evolution.objective import Fit, Outcomes, Series
-from pybridge.spelling import fold
+from evolution import Fit, Outcomes, Series
 from pybridge.tables import read_table
 
 # For each metric: the greatest difference that it allows, the power of its score, and its axis.
@@ -28,7 +27,7 @@ def observations() -> dict[tuple[str, str], list[float]]:
     rows = zip(indices, table.texts("treatment"), table.texts("metric"), table.numbers("value"), strict=True)
     observed = defaultdict(list)
     for _, treatment, metric, value in sorted(rows):
-        observed[fold(treatment), fold(metric)].append(value)
+        observed[treatment.casefold(), metric.casefold()].append(value)
     return dict(observed)
 
 

@@ -164,6 +164,13 @@ def test_a_search_that_never_began_claims_no_folder(planted, tmp_path):
         evolve(planted, tmp_path, workers=1)
 
 
+def test_a_run_resumes_from_its_own_copy_of_the_study(write_study, tmp_path):
+    folder = write_study()
+    (folder / "data.csv").write_text("1")
+    evolve(load_study(folder).replace(files=["*.csv"]), tmp_path, workers=1, rules=5)
+    assert len(evolve(open_run(tmp_path).study, tmp_path, workers=1, rules=7).rules) == 7
+
+
 def test_a_changed_study_is_refused_with_the_reason(write_study, tmp_path):
     folder = write_study()
     evolve(folder, tmp_path, seed=1, workers=1, rules=5)
