@@ -31,6 +31,13 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter of the model. May be repeated."),
 ]
+RuleOption = Annotated[
+    str | None,
+    typer.Option("--rule", metavar="RULE", help="Any rule of the study, in place of a run's best."),
+]
+RankOption = Annotated[
+    int, typer.Option("--rank", min=1, metavar="N", help="The rule of this rank in `top`.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 

@@ -949,6 +949,16 @@ omega
 NIL
 HORIZONTAL
 
+TEXTBOX
+177
+515
+337
+549
+The rule is in the Code tab, in investment-rule.
+11
+0.0
+1
+
 MONITOR
 345
 10
@@ -1138,6 +1148,8 @@ The weather's variability is none (always normal), low (17% dry, 17% wet) or hig
 
 Choose a TREATMENT, press SETUP, then GO. GO ONCE plays one round. In the view, gold tokens are those invested, each crop is a unit of water taken (a field shows up to 60), and the stream narrows as it is used.
 
+The farmers' rule is the last line of `investment-rule` in the Code tab. The sliders of a factor matter only if the rule uses it.
+
 * ALPHA is the dislike of earning more than the others, and BETA the pleasure in their earning more.
 * LAMBDA is how sharply farmers prefer higher utility. At 0 they choose blindly.
 * ETA is the cooperation that farmers expect at first.
@@ -1159,7 +1171,7 @@ People invested much more under "nlh" than under the other treatments, from the 
 
 Lower ALPHA below 0.8, and watch what reaches the last farm.
 
-In the Code tab, change the line in `investment-rule`. Try `sample util` (the model of Baggio and Janssen 2013), `argmax heur`, or `give (8 - my-place + 2 * whim)`. In `extraction-rule`, try `take fair`.
+In the Code tab, change the line in `investment-rule`. Try `sample util` (the model of Baggio and Janssen 2013), `argmax heur`, or `give (8 - my-place + 2 * whim)`. In `extraction-rule`, try `take fair`. With pybridge, `pybridge gui irrigation --rule "argmax(heur + up)"` opens this model with a rule in it, and `pybridge gui RUN` with the best rule of a search.
 
 The BehaviorSpace experiment "inequity aversion" varies ALPHA under each treatment.
 

@@ -72,10 +72,40 @@ def test_a_missing_or_old_file_is_explained(cli, model, command):
     assert "open it in NetLogo 6" in cli(command, model).err
 
 
+def test_a_wrong_name_lists_the_shipped_ones_and_a_forgotten_suffix(cli, model):
+    error = cli("run", model.with_suffix("")).err
+    assert "irrigation-extended, public-goods, solar" in error and f'Did you mean "{model}"' in error
+
+
+def test_run_without_a_reporter_names_the_monitors(cli):
+    assert "for a reporter such as: water" in cli("run", "irrigation", "--ticks", 0).err
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 can lack a screen")
-def test_gui_finds_a_shipped_model_and_needs_a_screen(cli, monkeypatch):
+def test_gui_says_what_is_wrong_with_the_screen(cli, netlogo, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     assert "needs a screen" in cli("gui", "irrigation").err
+    monkeypatch.setenv("DISPLAY", "nonsense")
+    done = cli("gui", "irrigation")
+    assert done.code == 1 and "Error: NetLogo cannot open its window" in done.err
+
+
+def test_gui_says_how_to_get_netlogo(cli, monkeypatch):
+    monkeypatch.delenv("NETLOGO_HOME", raising=False)
+    monkeypatch.setattr("pybridge.engines.netlogo.installation.search_folders", list)
+    assert "NetLogo is not installed. Install it from www.netlogo.org" in cli("gui", "irrigation").err
+
+
+def test_gui_lets_the_user_save_over_their_own_file_only(cli, model, netlogo, monkeypatch):
+    shown = []
+    monkeypatch.setenv("DISPLAY", "unused")
+    monkeypatch.setattr(
+        "pybridge.engines.netlogo.viewer.show", lambda path, _, copy: shown.append((path.read_text(), copy))
+    )
+    for arguments in ([model], ["solar"], ["irrigation", "--rule", "argmin(heur)"]):
+        assert cli("gui", *arguments).code == 0
+    assert [copy for _, copy in shown] == [False, True, True]
+    assert "Evolved rule: argmin(heur)" in shown[2][0]
 
 
 def test_the_self_test_passes(engine):

@@ -17,8 +17,8 @@ import jpype
 
 from pybridge.folders import cache_root
 
-_KEPT = 4
-"""Archives of about 40 MB: one for each NetLogo, with and without its window."""
+_KEPT = 6
+"""Each NetLogo has an archive of about 35 MB in each Python environment, and a larger one for its window."""
 _DUMP_SECONDS = 120
 # NetLogo's own Java may have no `java` program, so the second Java is started by Python too.
 _DUMP = "import jpype, sys; jpype.startJVM(*sys.argv[2:], jvmpath=sys.argv[1])"

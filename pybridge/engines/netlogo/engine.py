@@ -67,9 +67,9 @@ class NetLogoEngine(Engine):
             workspace, release = window.workspace, window.close
         self.workspace = workspace
         """NetLogo's own workspace object, for what this interface does not cover."""
-        self._dispose = weakref.finalize(self, _dispose, workspace, release)
-        self._dispose.atexit = False  # Other threads must leave Java first.
-        shutdown.closers.add(self._dispose)
+        self._closer = partial(_dispose, workspace, release)
+        shutdown.closers.add(self._closer)
+        weakref.finalize(self, shutdown.close, self._closer).atexit = False  # Other threads must leave first.
         self._world = self.workspace.world()
         self._compiler = Compiler(self.workspace, self._places, "\n".join(model.sources.values()))
         self._jobs = (ShownJobs if gui else Jobs)(self.workspace)
@@ -144,11 +144,10 @@ class NetLogoEngine(Engine):
             return self._output.take()
 
     def close(self) -> None:
-        shutdown.closers.discard(self._dispose)
-        self._dispose()
+        shutdown.close(self._closer)
 
     def _require_open(self) -> None:
-        if not self._dispose.alive:
+        if self._closer not in shutdown.closers:
             raise PybridgeError("This world is closed.")
 
 
@@ -165,6 +164,5 @@ def _evaluate(compiler: Compiler, jobs: Jobs, code: str, inputs: dict[str, Any])
 
 def _dispose(workspace: Any, release: Callable[[], None]) -> None:
     if jpype.isJVMStarted():
-        with shutdown.gate():
-            workspace.fileManager().closeAllFiles()
-            release()
+        workspace.fileManager().closeAllFiles()
+        release()

@@ -31,14 +31,22 @@ def gate() -> "threading.RLock":
     return own
 
 
+def close(closer: Callable[[], object]) -> None:
+    """Call one of the `closers`, unless that has been done."""
+    if closer in closers:
+        closers.discard(closer)
+        with gate():
+            closer()
+
+
 @atexit.register  # After JPype's own handler, so that it runs before it.
 def _leave() -> None:
     exiting.set()
     _joining.acquire()
     for each in list(_gates):
         each.acquire(timeout=_PATIENCE)
-    for close in list(closers):
-        close()
+    for closer in list(closers):
+        close(closer)
     if jpype.isJVMStarted() and not jpype.config.destroy_jvm:
         # JPype's own thread calls into Python, and JPype stops it only if it ends Java too.
         jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()
