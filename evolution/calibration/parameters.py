@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -79,7 +80,7 @@ def calibrate_parameters(
             progress("Calibrating", tried, evaluations)
         return [known[key] for key in keys]
 
-    def row(label: str, values: Values) -> dict[str, object]:
+    def row(label: str, values: Values) -> Mapping[str, object]:
         score = pool.call(partial(Evaluator.score, rule=rule, seed=seed + 1, parameters=values))
         cells = {"values": label, **values, "fitness": score.fitness, "low": score.low, "high": score.high}
         if held := score.held_out:

@@ -18,6 +18,7 @@ from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
+from evolution.pools import end_pool
 from evolution.report.style import styled
 
 _MAX_HELPERS = 3
@@ -43,14 +44,14 @@ class Saver:
                 initargs=(signal.SIGINT, signal.SIG_IGN),  # Ctrl-C is this process's to handle.
                 env={"OPENBLAS_NUM_THREADS": "1"},
             )
-            self._stack.callback(self._processes.shutdown, kill_workers=True)
+            self._stack.callback(end_pool, self._processes)
             self._stack.callback(self._threads.shutdown, wait=False, cancel_futures=True)
 
     def add(self, figure: Figure, stem: Path) -> None:
         def hand_over() -> None:
             self._processes.submit(_save, figure, stem.absolute(), self._scratch).result()
 
-        self._waiting.append((figure, stem, self._threads and self._threads.submit(hand_over)))
+        self._waiting.append((figure, stem, self._threads.submit(hand_over) if self._threads else None))
 
     def finish(self) -> None:
         while self._waiting:

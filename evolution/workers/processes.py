@@ -19,6 +19,7 @@ from loky import ProcessPoolExecutor
 
 from evolution.evaluation import Evaluator
 from evolution.jobs import Job, Result, perform
+from evolution.pools import end_pool
 from evolution.study import Study
 from evolution.workers.base import DEATHS, DIED, T, Workers, end_if_stuck, pack
 from pybridge.errors import PybridgeError
@@ -46,7 +47,7 @@ class Processes(Workers):
         return pool
 
     def _restart(self) -> None:
-        self._pool.shutdown(kill_workers=True)
+        end_pool(self._pool)
         self._pool = self._start()
 
     def _submit(self, *call: Any) -> "Future[Any]":
@@ -93,7 +94,7 @@ class Processes(Workers):
                 self._restart()
 
     def close(self) -> None:
-        self._pool.shutdown(kill_workers=True)
+        end_pool(self._pool)
         self._folder.cleanup()
 
 

@@ -29,14 +29,11 @@ _ZERO = np.float32(0)
 # Weights of dead units decay towards subnormal numbers, which processors handle a hundred times slower.
 _TINY = np.float32(1e-12)
 
-_kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
 # Inlined, or the first use and later ones would call differently optimised copies, which round differently.
-_part = njit(
-    forceinline=True, fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+_part = njit(forceinline=True, fastmath=True, error_model="numpy")
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
+class _Notice(event.Listener):
     def on_start(self, compilation: event.Event) -> None:
         if compilation.data["dispatcher"].py_func.__module__ == __name__:
             _say_once()
@@ -117,7 +114,7 @@ def _adam(weights: Singles, gradient: Singles, mean: Singles, square: Singles, s
         weights[i] = weight if abs(weight) > _TINY else _ZERO
 
 
-@_kernel
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _epoch(
     weights: Singles,
     samples: Singles,
@@ -152,7 +149,7 @@ def _epoch(
                 gradient[i] = (gradient[i] + penalty[i] * weights[i]) / np.float32(size)
             steps += 1
             _adam(weights, gradient, mean, square, steps)
-        loss += squares
+        loss += float(squares)
     return loss / len(order)
 
 
@@ -190,7 +187,7 @@ def predict_utilities(
     return utilities
 
 
-@njit(cache=True, nogil=True, no_cfunc_wrapper=True)
+@njit(cache=True, nogil=True)
 def _predict(
     layers: Doubles,
     output_biases: Doubles,

@@ -77,5 +77,5 @@ def summarise_groups(agents: TrainedAgents) -> pd.DataFrame:
         for name, seen in observed_responses(study).groupby("group"):
             if len(members := agents.population.identities[groups == name]):
                 mean = np.mean([agents.actions(member, seen.iloc[:, 1:-1]) for member in members], axis=0)
-                table.loc[str(name), "rmse"] = np.sqrt(np.mean((mean - seen[study.action]) ** 2))
+                table.loc[str(name), "rmse"] = np.sqrt(np.mean((mean - seen.iloc[:, -1]) ** 2))
     return table.reset_index()

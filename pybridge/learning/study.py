@@ -172,13 +172,10 @@ class LearningStudy(Simulation):
 
     @property
     def response_columns(self) -> list[str]:
-        """A sense that has another column's name is called "sensed NAME"."""
-        taken = ("agent", "group", self.action)
-        return [
-            *taken[:2],
-            *(f"sensed {name}" if name in taken else name for name in self.senses),
-            self.action,
-        ]
+        """A sense or an action with another column's name is called "sensed NAME" or "chosen NAME"."""
+        action = f"chosen {self.action}" if self.action in ("agent", "group") else self.action
+        senses = [f"sensed {name}" if name in ("agent", "group", action) else name for name in self.senses]
+        return ["agent", "group", *senses, action]
 
     def fixed_parameters(self) -> dict[str, object]:
         return {name: given.value for name, given in self.parameters.items() if given.value is not None}

@@ -54,6 +54,11 @@ def test_agents_learn_the_best_action_for_each_sense(guessers):
     assert not np.array_equal(guessers.networks[0].layer, guessers.networks[1].layer)
 
 
+def test_no_column_of_the_responses_replaces_another(small_study):
+    columns = small_study(action="group", senses=["group"]).response_columns
+    assert columns == ["agent", "group", "sensed group", "chosen group"]
+
+
 def test_a_seed_gives_the_same_networks_on_each_engine_with_any_workers(guessers, engine):
     again = learn(guessers.study, seed=1, engine=engine, workers=1)
     for ours, theirs in zip(guessers.networks, again.networks, strict=True):
