@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import product
 from typing import Any, TypeAlias
 from zlib import crc32
 
@@ -101,6 +102,22 @@ class Breeder:
                     return None
             trees.append(start)
         return self._finished(trees)
+
+    def short_rules(self) -> Iterator[Rule]:
+        """Each lone factor, then each operator on one or two factors. Breeding can pass such a rule by."""
+        symbols = self._grammar.searched
+        leaves = [Node(each) for each in symbols if each.kind == "factor" and not each.parameters]
+        calls = (
+            Node(symbol, args)
+            for symbol in symbols
+            if len(symbol.parameters) in (1, 2)
+            for args in product(*([n for n in leaves if n.symbol.type == t] for t in symbol.parameters))
+        )
+        for tree, site in product([*leaves, *calls], sorted(set(self._sites))):
+            trees = [*self._starts[:site], tree, *self._starts[site + 1 :]]
+            fits = tree.symbol.type == self._grammar.originals[site].type and all(trees)
+            if fits and (rule := self._finished([*filter(None, trees)])):
+                yield rule
 
     def cross(self, mother: Rule, father: Rule) -> Rule | None:
         site = self._site()

@@ -66,8 +66,7 @@ def bundle_study(study: Study) -> StudyBundle:
     def relative(path: Path) -> str:
         return _plain(path).relative_to(root).as_posix()
 
-    left_out: Any = {"folder": True, "model": True, "learning": True, "objective": {"function"}}
-    settings = study.model_dump(mode="json", exclude=left_out)
+    settings = _settings(study)
     settings.update(model=relative(model_path), files=sorted(map(relative, listed)))
     fingerprints = {relative(path): _digest(path) for path in sorted(watched - {model_path})}
     fingerprints[relative(model_path)] = sha256(model.text.encode()).hexdigest()
@@ -79,6 +78,17 @@ def bundle_study(study: Study) -> StudyBundle:
     elif objective.function is not None:
         fingerprints["the objective function"] = _function_digest(objective.function)
     return StudyBundle(root, settings, model.text, [*map(relative, paths)], fingerprints)
+
+
+def _settings(study: Study) -> dict[str, Any]:
+    left_out: Any = {"folder": True, "model": True, "learning": True, "objective": {"function"}}
+    return study.model_dump(mode="json", exclude=left_out)
+
+
+def with_defaults(settings: dict[str, Any]) -> dict[str, Any]:
+    """Stored settings, with the default of each that did not exist when they were stored."""
+    filled = _settings(restore_study(settings, Path(), id))
+    return settings | filled | {"objective": settings["objective"] | filled["objective"]}
 
 
 def restore_study(settings: dict[str, Any], folder: Path, function: Callable[..., Any] | None) -> Study:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from evolution.bundle import StudyBundle, differences
+from evolution.bundle import StudyBundle, differences, with_defaults
 from evolution.store import DATABASE, STUDY_FOLDER, RunFolderError, Store
 from evolution.study import BUDGETS
 from evolution.trial import Trial
@@ -77,7 +77,7 @@ def refuse_changes(folder: Path, info: dict[str, Any], bundle: StudyBundle, seed
         raise RunFolderError(
             f"{folder} was begun by pybridge {info['versions']['pybridge']}. Resume it with that."
         )
-    changes = differences(info["study"], bundle.settings)
+    changes = differences(with_defaults(info["study"]), bundle.settings)
     old, new = info["fingerprints"], bundle.fingerprints
     changes += [
         f"{name} has changed" for name in sorted(old.keys() | new.keys()) if old.get(name) != new.get(name)

@@ -35,6 +35,8 @@ class Search:
         self._draws = Draws(seed, Stream.SEARCH, run)
         self._replicates = study.search_replicates
         self._seen: set[str] = set()
+        short = self._breeder.short_rules() if study.search.short_first else ()
+        self._short = (rule for rule in short if str(rule) not in self._seen)
         self.population = Population(
             study.search, self._replicates, study.first_replicates, study.objective.sign
         )
@@ -51,7 +53,10 @@ class Search:
         misses = 0
         with seeded(f"{self._draws.seed} {self._draws.run} {generation}"):
             while len(offspring) < count and misses < 2 * ATTEMPTS:
-                rule = self._child() if evolving and misses < ATTEMPTS else self._breeder.random_rule()
+                # Not half of `count`: a generation that a budget cut short must begin as the whole one does.
+                rule = next(self._short, None) if len(offspring) < self._settings.population // 2 else None
+                if rule is None:
+                    rule = self._child() if evolving and misses < ATTEMPTS else self._breeder.random_rule()
                 if rule is None or (text := str(rule)) in self._seen:
                     misses += 1
                     continue

@@ -99,6 +99,8 @@ class SearchSettings(Settings):
     first_replicates: int | None = Field(default=None, ge=1)
     finalists: int = Field(default=10, ge=1)
     final_replicates: int | None = Field(default=None, ge=2)
+    short_first: bool = False
+    """Whether half of each generation goes to rules of up to three nodes, until all have been tried."""
     strategy: Literal["evolution", "random"] = "evolution"
 
     @property

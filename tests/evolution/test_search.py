@@ -1,6 +1,7 @@
 """What a search finds, stores and exports."""
 
 import json
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -102,6 +103,15 @@ def test_the_generations_add_up_to_the_budget(population, generations, rules):
     for generation in range(100):
         tried += settings.offspring(generation, tried, seconds=0)
     assert tried == settings.most_rules
+
+
+def test_short_rules_come_first_if_asked_for(planted, tmp_path):
+    study = planted.with_search(short_first=True)
+    evolve(study, tmp_path, seed=1, workers=1, rules=25)
+    rules = evolve(study, tmp_path, workers=1, rules=120).rules["rule"]
+    factors = ["whim", "wealth", "risk", "age"]
+    assert set(rules[:4]) == set(factors) and rules.is_unique and len(rules) == 120
+    assert {f"{a} {sign} {b}" for a, b in permutations(factors, 2) for sign in "-/"} <= set(rules)
 
 
 def test_budgets_and_independent_runs(planted, tmp_path):
