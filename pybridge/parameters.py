@@ -46,6 +46,7 @@ class Parameters:
         self._engine = engine
         self._initial = model.values
         self._drift: dict[str, tuple[Value, Value]] = {}
+        self._run_began_with: dict[str, Value] | None = None
         self.globals: dict[str, Value] = {}
         """The plain globals that were set. Unlike a widget's variable, they do not survive `clear-all`."""
 
@@ -63,21 +64,29 @@ class Parameters:
         self.globals |= self._read([name for name in named if name not in self._initial])
         for name in named:
             self._drift.pop(name, None)
+        if self._run_began_with is not None:  # Set between two rows, which is not the run's doing.
+            self._run_began_with |= self._read([name for name in named if name in self._initial])
 
     def restore_initial(self) -> None:
         self.globals = {}
-        self._drift = {}
+        self._drift, self._run_began_with = {}, None
         self._write(self._initial)
 
     def begin_run(self) -> dict[str, Value]:
         """Undo what the last run did to the widgets, but not what the user did since. Reports them all."""
+        self.end_run(self._run_began_with)  # Its last rows may never have been read.
         self._write(self.globals)
         now = self.read()
         undo = {name: before for name, (before, after) in self._drift.items() if now[name] == after}
         self._write(undo)
-        return now | undo
+        self._run_began_with = now | undo
+        return self._run_began_with
 
-    def end_run(self, before: Mapping[str, Value]) -> None:
+    def end_run(self, before: Mapping[str, Value] | None) -> None:
+        """Note what the run that began with `before` changed, unless it has ended already."""
+        if before is None or before is not self._run_began_with:
+            return
+        self._run_began_with = None
         after = self._read(list(self._initial))
         self._drift = {name: (before[name], value) for name, value in after.items() if value != before[name]}
 

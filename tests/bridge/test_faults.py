@@ -152,3 +152,14 @@ def test_runs_in_one_folder_write_nothing_and_do_not_meet(save_model, engine, tm
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(run, [1, 2])) == in_turn
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_run_that_was_left_half_read_does_not_change_the_next(load_code, engine):
+    code = "to setup clear-all reset-ticks end to go set a a + 1 tick end"
+    world = load_code(code, engine, widgets=[Slider("a", 1.0), Slider("b", 1.0)])
+    left = world.rows(ticks=9)
+    assert [next(left), next(left)] == [[0], [1]]
+    world.set_parameters({"b": 5})
+    for _ in range(2):
+        assert list(world.rows(ticks=1, reporters=["a", "b"])) == [[0, 1, 5], [1, 2, 5]]
+        left.close()
