@@ -119,6 +119,7 @@ def _epoch(
     weights: Singles,
     samples: Singles,
     order: Integers,
+    steps: int,
     x: Singles,
     target: Singles,
     active: Singles,
@@ -127,7 +128,6 @@ def _epoch(
     gradient: Singles,
     mean: Singles,
     square: Singles,
-    steps: int,
 ) -> float:
     """The mean squared error with its penalty. If `steps` is negative, nothing is learnt."""
     inputs, loss = x.shape[0], 0.0
@@ -158,6 +158,7 @@ class Trainer:
 
     def __init__(self, weights: Singles, inputs: int) -> None:
         hidden = (len(weights) - 1) // (inputs + 2)
+        # The arguments of `_epoch` from `x` on.
         shapes = ((inputs, BATCH), BATCH, (hidden, BATCH), BATCH, *[len(weights)] * 4)
         self._weights, self._steps = weights, 0
         self._arrays = [np.zeros(shape, np.float32) for shape in shapes]
@@ -166,12 +167,12 @@ class Trainer:
 
     def run_epoch(self, samples: Singles, order: Integers) -> float:
         """Learn from `samples[order]`, and return scikit-learn's loss."""
-        loss: float = _epoch(self._weights, samples, order, *self._arrays, self._steps)
+        loss: float = _epoch(self._weights, samples, order, self._steps, *self._arrays)
         self._steps += -(-len(order) // BATCH)
         return loss / 2
 
     def mean_squared_error(self, samples: Singles) -> float:
-        return float(_epoch(self._weights, samples, np.arange(len(samples)), *self._arrays, -1))
+        return float(_epoch(self._weights, samples, np.arange(len(samples)), -1, *self._arrays))
 
 
 def predict_utilities(
