@@ -112,8 +112,8 @@ def _check_effect(results: Floats, site: Place, findings: Findings) -> None:
     within = (noise**2).sum() / ((len(results) - 1) * (REPLICATES - 1))
     if REPLICATES * by_rule.var(ddof=1) < NOISE_RATIO * within:
         findings.warn(
-            f"{len(results)} rules differ by no more than chance, so the rule may not affect the "
-            f"objective. {advice} If they do, raise replicates.",
+            f"{len(results)} rules differ by no more than chance in {REPLICATES} runs each, so the rule may "
+            f"not affect the objective. {advice} If they do, raise replicates.",
             site,
         )
 

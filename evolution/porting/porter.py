@@ -177,7 +177,10 @@ class _Porter:
             files |= self._marked_files(decision, knowledge)
         if goal:
             text.table("search", "Raise these for a serious search.")
-            text.add_all({"population": 60, "generations": 15} | ({} if result.sites else {"max_size": 15}))
+            text.add_all({"population": 60, "generations": 15})
+            if not result.sites:
+                text.add("max_size", 15)
+                text.add("short_first", True, "so that no rule of one or two factors is missed")
         files["study.toml"] = str(text).encode()
         for name in {*files} & {path.as_posix() for path in self.bundle.data}:
             if (self.bundle.root / name).read_bytes() != files[name]:

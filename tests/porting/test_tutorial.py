@@ -5,6 +5,7 @@ from pathlib import Path
 
 import evolution
 import pybridge
+from evolution.search import Search
 from netlogo_models.solar import make_data
 from pybridge.tables import write_frame
 
@@ -30,6 +31,16 @@ def test_the_commands_print_what_the_page_shows_and_recover_the_hidden_rule(tmp_
     assert best in Path("town-run/report.html").read_text(encoding="utf-8")
     with pybridge.load("solar-evolved.nlogo") as world:
         assert world.run(ticks=8, reporters="clustering", seed=1)["clustering"].iloc[-1] > 0.15
+
+
+def test_every_seed_tries_the_hidden_rule_within_the_tutorials_generations(tmp_path):
+    study = evolution.load_study(evolution.port("solar", tmp_path, line=55, observed="adoption.csv").study)
+    generations = int(re.search(r"--generations (\d+)", TUTORIAL)[1])
+    grammar = evolution.Grammar(study)
+    for seed in range(10):
+        search = Search(study, grammar, seed, 0, evaluate=None)
+        tried = [each.text for n in range(generations) for each in search.breed(n, study.search.population)]
+        assert "neighbor-share * sunshine" in tried
 
 
 def test_the_data_come_from_the_hidden_rule():
