@@ -74,7 +74,8 @@ class Parameters:
 
     def begin_run(self) -> dict[str, Value]:
         """Undo what the last run did to the widgets, but not what the user did since. Reports them all."""
-        self.end_run(self._run_began_with)  # Its last rows may never have been read.
+        if self._run_began_with is not None:  # The last run's rows were not all read.
+            self.end_run(self._run_began_with)
         self._write(self.globals)
         now = self.read()
         undo = {name: before for name, (before, after) in self._drift.items() if now[name] == after}
@@ -82,9 +83,9 @@ class Parameters:
         self._run_began_with = now | undo
         return self._run_began_with
 
-    def end_run(self, before: Mapping[str, Value] | None) -> None:
+    def end_run(self, before: Mapping[str, Value]) -> None:
         """Note what the run that began with `before` changed, unless it has ended already."""
-        if before is None or before is not self._run_began_with:
+        if self._run_began_with is not before:
             return
         self._run_began_with = None
         after = self._read(list(self._initial))

@@ -5,6 +5,7 @@ Those faults that concern finding and starting Java are in test_installation.py 
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 import pybridge
@@ -163,3 +164,8 @@ def test_a_run_that_was_left_half_read_does_not_change_the_next(load_code, engin
     for _ in range(2):
         assert list(world.rows(ticks=1, reporters=["a", "b"])) == [[0, 1, 5], [1, 2, 5]]
         left.close()
+
+
+def test_a_table_is_refused_and_not_taken_for_its_column_names(load_code, engine):
+    with pytest.raises(pybridge.PybridgeError, match="no value like"):
+        load_code("", engine).report("x", x=pd.DataFrame({"a": [1, 2]}))

@@ -101,7 +101,7 @@ def run(gui):
         workspace = world.engine.workspace
         points = workspace.plotManager().plots().head().pens().head().points()
         plotted = [points.toList().drop(at).head().y() for at in range(points.size())]
-        print(workspace.isHeadless(), workspace.getModelType())
+        print("Headless" in str(type(workspace)), workspace.getModelType())
         print(json.dumps([last.stopped, plotted, last.actions.tolist(), world.report("[xcor] of turtles")]))
 attempt(lambda: load("to go nope end", gui=True))
 run(gui=True)

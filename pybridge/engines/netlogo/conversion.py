@@ -1,6 +1,6 @@
 """Values between Python and NetLogo. Lists of numbers cross in one piece, not one call for each number."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -128,7 +128,7 @@ class Converter:
                 return self._evaluate(
                     f"{maker}-set pybridge-agents", {"pybridge-agents": self._from_items(members)}
                 )
-            case Iterable() if not isinstance(value, Mapping | bytes | set | frozenset):
+            case Sequence() if not isinstance(value, bytes):
                 if depth >= MAX_NESTING:
                     raise RunError(f"Lists may be nested at most {MAX_NESTING} deep.")
                 items = list(value)
