@@ -8,6 +8,7 @@ its `netlogo_path`. Run it on an idle machine.
 """
 
 import argparse
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from multiprocessing import get_context
@@ -29,6 +30,12 @@ from scripts.benchmarks import (
 )
 from scripts.benchmarks.measure import Line, engines, print_table
 
+# pybridge has Java optimise later than by default, to start sooner. Where NetLogo is the peer, that is undone.
+STOCK_JAVA = (
+    "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600 "
+    "-XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000"
+)
+WHOLE_COMMANDS = ("start", "commands", "behaviorspace")
 Part = Callable[[], Iterator[Line]]
 
 
@@ -70,6 +77,7 @@ def main() -> None:
         parser.error(f"{', '.join(unknown)}: the parts that can run here are {', '.join(parts)}")
     for name in options.parts or parts:
         print(f"\n### {name}\n", flush=True)
+        os.environ["_JAVA_OPTIONS"] = "" if name in WHOLE_COMMANDS else STOCK_JAVA
         # A process each, so that no part runs on a Java that an earlier one has tuned to other code.
         process = get_context("spawn").Process(target=print_table, args=[parts[name]])
         process.start()
