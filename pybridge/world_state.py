@@ -37,13 +37,14 @@ _NEEDS_TEXT = (
     f"[pybridge-v -> not (is-number? pybridge-v or member? pybridge-v [{' '.join(_STAND_INS.values())}])]"
 )
 # A column that holds one string throughout, such as a shape, is given once.
-_AS_TEXTS = """[pybridge-c -> map [pybridge-v -> (word (runresult pybridge-s pybridge-s pybridge-v))]
+_AS_TEXT = f"""[pybridge-c -> (word
+  map [pybridge-v -> word (runresult pybridge-s pybridge-s pybridge-v) "{_END}"]
   ifelse-value is-string? first pybridge-c and empty? remove first pybridge-c pybridge-c
-    [sublist pybridge-c 0 1] [pybridge-c]]"""
-# Without `pybridge-columns`, the rows as numbers. With them, each one's texts.
+    [sublist pybridge-c 0 1] [pybridge-c])]"""
+# Without `pybridge-columns`, the rows as numbers. With them, a string for each.
 _READER = f"""(runresult [[pybridge-rows pybridge-s] -> ifelse-value empty? pybridge-columns
   [map [pybridge-row -> map {_AS_NUMBER} pybridge-row] pybridge-rows]
-  [map {_AS_TEXTS} map [pybridge-i ->
+  [map {_AS_TEXT} map [pybridge-i ->
     filter {_NEEDS_TEXT} map [pybridge-row -> item pybridge-i pybridge-row] pybridge-rows] pybridge-columns]
 ] (ifelse-value {{}} [[]]) {_SPELT_OUT})"""
 _WORLD = ("min-pxcor", "max-pxcor", "min-pycor", "max-pycor")
@@ -142,6 +143,7 @@ def _read_table(engine: Engine, reader: str, index: int, kind: str, variables: t
     texts = {}
     if columns := counts.nonzero()[0].tolist():
         found: Any = engine.report(reader, inputs | {"pybridge-columns": columns})
-        for column, own in zip(columns, found, strict=True):
-            texts[variables[column]] = own * int(counts[column] // len(own))
+        for column, text in zip(columns, found, strict=True):
+            own = f"{text[1:-1]} ".split(f"{_END} ")[:-1]
+            texts[variables[column]] = own * int(counts[column]) if len(own) == 1 else own
     return Table(kind, variables, numbers, texts)
