@@ -1,5 +1,6 @@
 """Jobs in worker processes on this machine, each of which keeps the model loaded."""
 
+import faulthandler
 import os
 import shutil
 import signal
@@ -119,6 +120,7 @@ _loaded: Evaluator | Exception | None = None
 def _begin(setup: Path, parent: int) -> None:
     global _loaded
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    faulthandler.enable()  # Else loky does so after Java has started, and takes a signal that Java needs.
     threading.Thread(target=_watch, args=(parent, setup.parent), daemon=True).start()
     try:
         _loaded = Evaluator(*cloudpickle.loads(setup.read_bytes()))

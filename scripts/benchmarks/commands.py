@@ -51,7 +51,7 @@ JOBS = (
         10,
         "rules of the tutorial's town",
         "evolve {town} --rules {n} --seed 1 --out run --engine {engine}",
-        "evolution.evolve('{town}', out, rules={n}, seed=1, engine='{engine}', progress=None)",
+        "evolution.evolve('{town}', out, rules={n}, seed=1, engine='{engine}', progress=False)",
     ),
     Job(
         1000,
@@ -83,7 +83,7 @@ JOBS = (
         100,
         "rules of irrigation",
         "evolve irrigation --rules {n} --seed 1 --out {run}",
-        "evolution.evolve('irrigation', out, rules={n}, seed=1, progress=None)",
+        "evolution.evolve('irrigation', out, rules={n}, seed=1, progress=False)",
     ),
     Job(100, "rules", "top {run}", "evolution.open_run('{run}').scores()"),
     Job(100, "rules", "report {run}", "evolution.write_report('{run}', out)"),

@@ -30,7 +30,7 @@ def pad(run: evolution.Run, count: int) -> None:
 
 def rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        run = evolution.evolve("irrigation", folder, seed=1, rules=300, progress=None)
+        run = evolution.evolve("irrigation", folder, seed=1, rules=300, progress=False)
         pad(run, 100_000)
         count = evolution.open_run(folder).totals()["rules"]
         for command in ("top", "report"):

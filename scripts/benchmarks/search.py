@@ -34,7 +34,7 @@ def timed_search(study: Any, seed: int, **options: Any) -> Figures:
     """The winner is scored once more, since the best of several scores is a little too high."""
     with TemporaryDirectory() as folder:
         with timed() as figures:
-            run = evolution.evolve(study, folder, seed=seed, progress=None, **options)
+            run = evolution.evolve(study, folder, seed=seed, progress=False, **options)
         figures["fitness"] = evolution.score(run.study, run.best.rule, replicates=500).fitness
         figures.update(rules=run.totals()["rules"], replicates=int(run.generations["replicates"].iloc[-1]))
         shown = ", ".join(f"{name} {value:,.5g}" for name, value in figures.items())
