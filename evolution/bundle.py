@@ -12,12 +12,11 @@ from typing import Any
 
 from evolution.study import BUDGETS, Study
 from pybridge.functions import split_reference
-from pybridge.language.data_files import MAX_BYTES
+from pybridge.language.data_files import MAX_BYTES, WRITING
 from pybridge.studies import StudyError
 from pybridge.study_files import model_files
 
 _QUOTED = re.compile(r"""["']([^"'\n\0]{1,200})["']""")
-_WRITES = re.compile(r"file-(print|write|type|show|delete)|export-|to-file|:save|:store", re.IGNORECASE)
 _IMPORTED = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 
 
@@ -52,7 +51,7 @@ def bundle_study(study: Study) -> StudyBundle:
         watched.add(_plain(study.folder / objective.observations))
     found = model_files(study)
     named = {_plain(found.root / path) for path in found.data}
-    if not any(_WRITES.search(code) for code in (*model.sources.values(), study.setup, study.go)):
+    if not any(WRITING.search(code) for code in (*model.sources.values(), study.setup, study.go)):
         watched |= named
     if isinstance(objective.function, str):
         python = _python_files(study.folder / split_reference(objective.function)[0])

@@ -9,7 +9,8 @@ from typing import TypeAlias
 from evolution.rules import ORIGINAL, PRECEDENCE, Node, Rule, RuleError, Symbol
 from evolution.study import MAX_RULE_SIZE
 from pybridge.language.limits import room_to_recurse
-from pybridge.studies import StudyError, suggestion
+from pybridge.spelling import suggest_or_list
+from pybridge.studies import StudyError
 
 MAX_CHARACTERS = 20_000
 MAX_NESTING = 2 * MAX_RULE_SIZE + 10
@@ -36,7 +37,9 @@ class Notation:
         self.names = [name for name in self.meanings if "@" not in name]
         for alias, name in aliases.items():
             if name and name.lower() not in self.meanings:
-                raise StudyError(f'grammar.aliases: "{name}" is not a node. {suggestion(name, self.names)}')
+                raise StudyError(
+                    f'grammar.aliases: "{name}" is not a node. {suggest_or_list(name, self.names)}'
+                )
             self.meanings[alias.lower()] = self.meanings[name.lower()] if name else []
         # Longest first, since NetLogo's names may hold the very signs that stand between names.
         names = sorted(self.meanings, key=len, reverse=True)
@@ -69,7 +72,7 @@ class Notation:
             return sites[0], part
         if labelled[1] not in sites:
             raise RuleError(
-                f'The study evolves no decision "{labelled[1]}". {suggestion(labelled[1], list(sites))}'
+                f'The study evolves no decision "{labelled[1]}". {suggest_or_list(labelled[1], list(sites))}'
             )
         return labelled[1], labelled[2]
 
@@ -78,7 +81,7 @@ class Notation:
         for match in self._token.finditer(formula):
             if match[1] is None:
                 word = re.split(r"[+*/<>]", match[0])[0] or match[0]
-                raise RuleError(f'"{word}" is not a factor or operator. {suggestion(word, self.names)}')
+                raise RuleError(f'"{word}" is not a factor or operator. {suggest_or_list(word, self.names)}')
             tokens.append(match[1])
         return tokens
 

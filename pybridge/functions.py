@@ -7,7 +7,8 @@ from pathlib import Path
 from runpy import run_path
 from typing import Any
 
-from pybridge.studies import StudyError, suggestion
+from pybridge.spelling import suggest_or_list
+from pybridge.studies import StudyError
 
 
 def split_reference(reference: str) -> tuple[str, str]:
@@ -32,7 +33,7 @@ def import_function(folder: Path, reference: str) -> Callable[..., Any]:
         sys.path.remove(str(path.parent))
     functions: dict[str, Callable[..., Any]] = {key: item for key, item in names.items() if callable(item)}
     if name not in functions:
-        raise StudyError(f'{path} defines no function "{name}". {suggestion(name, functions)}')
+        raise StudyError(f'{path} defines no function "{name}". {suggest_or_list(name, functions)}')
     return functions[name]
 
 

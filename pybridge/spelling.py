@@ -1,7 +1,7 @@
 """Names as people write them: what counts as the same name, and what a misspelt one may have meant."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -15,3 +15,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     folded = {fold(each): each for each in known}
     nearest = get_close_matches(fold(name), folded, n=1)
     return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""
+
+
+def suggest_or_list(name: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest known name, or else lists them."""
+    listed = f"The choices are: {', '.join(known)}." if known else "There are none."
+    return suggest(name, known).lstrip() or listed

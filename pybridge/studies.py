@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Mapping
-from difflib import get_close_matches
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,6 +20,7 @@ from pydantic import (
 
 from pybridge.errors import PybridgeError
 from pybridge.language.model import Model, read_model
+from pybridge.spelling import suggest_or_list
 
 MAX_STUDY_BYTES = 1_000_000
 StudyPath: TypeAlias = str | Path
@@ -28,13 +28,6 @@ StudyPath: TypeAlias = str | Path
 
 class StudyError(PybridgeError):
     """A mistake in a study."""
-
-
-def suggestion(name: str, known: Mapping[str, object] | list[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists them."""
-    if close := get_close_matches(name, list(known), n=1):
-        return f'Did you mean "{close[0]}"?'
-    return f"The choices are: {', '.join(known)}." if known else "There are none."
 
 
 class Settings(BaseModel):
@@ -57,7 +50,9 @@ class Settings(BaseModel):
         if isinstance(data, dict) and cls.model_config["extra"] == "forbid":
             known = list(cls.model_fields)
             if unknown := [key for key in data if key not in known]:
-                raise ValueError(" ".join(f'"{k}" is not a setting. {suggestion(k, known)}' for k in unknown))
+                raise ValueError(
+                    " ".join(f'"{k}" is not a setting. {suggest_or_list(k, known)}' for k in unknown)
+                )
         return data
 
     def replace(self, **changes: Any) -> Self:

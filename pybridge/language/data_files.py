@@ -1,6 +1,7 @@
 """The files that a model reads, and copies of them that keep their places relative to each other."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ MAX_FILES = 10_000
 MAX_BYTES = 2_000_000_000
 
 _READERS = ("file-open", "file-exists?", "import-", "from-file", ":load", "bitmap:import")
-_WRITERS = ("file-print", "file-write", "file-type", "file-show", "export-", "csv:to-file", "gis:store-")
+WRITING = re.compile(r"file-(print|write|type|show|delete)|export-|:to-file|:save|:store", re.IGNORECASE)
+"""Matches in the names of the primitives that change files, those of extensions too."""
 _SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
 
@@ -97,8 +99,12 @@ def _limited(paths: Iterator[Path]) -> list[Path]:
     return sorted(found)
 
 
+def _is_writer(name: str) -> bool:
+    return WRITING.match(name, max(name.find(":"), 0)) is not None
+
+
 def first_writer(statements: list[Statement]) -> Statement | None:
-    return next((each for each in statements if each.head.name.startswith(_WRITERS)), None)
+    return next((each for each in statements if _is_writer(each.head.name)), None)
 
 
 def files_read(code: Code, statements: list[Statement]) -> Iterator[tuple[Statement, str]]:

@@ -19,6 +19,8 @@ from pybridge.tables import read_table, write_frame
 if TYPE_CHECKING:
     import pandas as pd
 
+_FIGURES = "figures.txt"
+
 
 def write_results(
     agents: TrainedAgents,
@@ -38,8 +40,25 @@ def write_results(
         write_frame(folder / "strict.csv", strict.responses())
     else:
         (folder / "strict.csv").unlink(missing_ok=True)  # of the agents that these replace
+    _remove_figures(folder)
     if figures and study.figures:
+        before = _times(folder)
         import_function(study.folder, study.figures)(agents, folder, progress)
+        drawn = sorted(name for name, _ in _times(folder) - before)
+        (folder / _FIGURES).write_text("\n".join(drawn), encoding="utf-8")
+
+
+def _times(folder: Path) -> set[tuple[str, int]]:
+    return {(file.name, file.stat().st_mtime_ns) for file in folder.iterdir() if file.is_file()}
+
+
+def _remove_figures(folder: Path) -> None:
+    """Those of the agents that were here before, which could be taken for the new ones'."""
+    if (folder / _FIGURES).exists():
+        drawn = {_FIGURES, *(folder / _FIGURES).read_text(encoding="utf-8").splitlines()}
+        for file in folder.iterdir():
+            if file.name in drawn:
+                file.unlink()
 
 
 def observed_responses(study: LearningStudy) -> pd.DataFrame:

@@ -57,8 +57,8 @@ JOBS = (
         1000,
         "experiences",
         "learn public-goods --mode threshold --experiences {n} --no-figures --seed 1 --engine {engine}",
-        "pybridge.learning.learn('public-goods', mode='threshold', experiences={n}, seed=1, "
-        "engine='{engine}')",
+        "agents = pybridge.learning.learn('public-goods', mode='threshold', experiences={n}, seed=1, "
+        "engine='{engine}'); pybridge.learning.write_results(agents, out, figures=False)",
     ),
     Job(
         6,
@@ -91,7 +91,7 @@ JOBS = (
         100,
         "rules",
         "export {run} -o best.nlogo",
-        "run = evolution.open_run('{run}'); evolution.export_rule(run.study, run.best.rule, out + '.nlogo')",
+        "evolution.export_model('{run}', out + '.nlogo')",
     ),
 )
 

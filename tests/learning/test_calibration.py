@@ -77,6 +77,11 @@ def test_recovers_a_models_parameters():
     one, two = (calibrate_parameters(study, {"growth": (0, 3)}, evaluations=15, workers=n) for n in (1, 2))
     assert one.table.equals(two.table)
 
+    cases = {"seen": {"parameters": {"seeds": 4}}, "unseen": {"parameters": {"seeds": 8}, "held_out": True}}
+    split = study.replace(cases=cases, parameters={})
+    after = calibrate_parameters(split, {"growth": (0, 3)}, evaluations=100, workers=1).table.iloc[-1]
+    assert (after.growth, after.held_out) == pytest.approx((1.5, 32.5), abs=0.2)
+
 
 def test_responses_to_situations_that_the_optimiser_does_not_try_are_refused(eight_players):
     with pytest.raises(PybridgeError, match="others = 11"):

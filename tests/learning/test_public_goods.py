@@ -75,6 +75,10 @@ def test_the_command_writes_responses_and_figures_and_the_result_exports(cli, tm
     figures = ["figure-1-altruism.png", "figure-2-people.png", "figure-3-strict.png"]
     assert sorted(file.name for file in out.glob("*.png")) == figures
 
+    (out / "mine.png").touch()
+    assert cli("learn", "public-goods", "--out", out, *small, "--no-figures").code == 0
+    assert [file.name for file in out.glob("*.png")] == ["mine.png"]
+
 
 def test_cooperation_decays_when_the_model_plays_alone(engine):
     with pybridge.load(load_study("public-goods").netlogo_model, engine) as world:
