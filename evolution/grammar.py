@@ -14,7 +14,7 @@ from evolution.rules import ORIGINAL, Node, Rule, Symbol
 from evolution.study import USUAL_BUILTINS, Builtin, Study, Term
 from pybridge.language.annotations import Factor, Site, read_annotations
 from pybridge.rules import procedures_with
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import StudyError
 
 _NAME = re.compile(r"""[^\s()\[\]{},;"@]+""")
@@ -109,7 +109,7 @@ class Grammar:
             known[symbol.key].add(symbol)
         for name in names:
             if name.lower() not in known:
-                hint = suggest_or_list(name.lower(), [symbol.name for symbol in self._own])
+                hint = suggestion(name.lower(), [symbol.name for symbol in self._own])
                 raise StudyError(f'grammar.{setting}: the model has no factor or operator "{name}". {hint}')
         return {symbol for name in names for symbol in known[name.lower()]}
 
@@ -153,9 +153,7 @@ class Grammar:
         """Why no search can run with this grammar. Empty if one can."""
         problems = []
         for name in self._effort.keys() - self.sites.keys():
-            problems.append(
-                f'search.effort: no decision "{name}" evolves. {suggest_or_list(name, self.sites)}'
-            )
+            problems.append(f'search.effort: no decision "{name}" evolves. {suggestion(name, self.sites)}')
         produced = sorted({symbol.type for symbol in self._allowed})
         for name, site in self.sites.items():
             type_ = site.return_type
@@ -165,7 +163,7 @@ class Grammar:
                 others = [each for each in produced if each != missing]
                 problems.append(
                     f"No rule can be built for {name} ({site.place}): no factor without parameters leads to "
-                    f'the type "{missing}". {suggest_or_list(missing, others) if others else "Annotate one."}'
+                    f'the type "{missing}". {suggestion(missing, others) if others else "Annotate one."}'
                 )
             elif self.least_size[type_] > self._max_size:
                 problems.append(
@@ -178,7 +176,7 @@ class Grammar:
         for type_ in self._settings.constants:
             if type_.lower() not in known | {NUMBER, builtins.SHARE}:
                 problems.append(
-                    f'grammar.constants: no node has the type "{type_}". {suggest_or_list(type_, sorted(known))}'
+                    f'grammar.constants: no node has the type "{type_}". {suggestion(type_, sorted(known))}'
                 )
         return problems
 
@@ -272,7 +270,5 @@ def _chosen_sites(sites: tuple[Site, ...], chosen: list[str] | None, file: str) 
         return named
     for name in chosen or [""]:
         if name.lower() not in named:
-            raise StudyError(
-                f'grammar.sites: {file} has no decision "{name}". {suggest_or_list(name, named)}'
-            )
+            raise StudyError(f'grammar.sites: {file} has no decision "{name}". {suggestion(name, named)}')
     return {name.lower(): named[name.lower()] for name in chosen}

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from evolution.rules import ORIGINAL, PRECEDENCE, Node, Rule, RuleError, Symbol
 from evolution.study import MAX_RULE_SIZE
 from pybridge.language.limits import room_to_recurse
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import StudyError
 
 MAX_CHARACTERS = 20_000
@@ -37,9 +37,7 @@ class Notation:
         self.names = [name for name in self.meanings if "@" not in name]
         for alias, name in aliases.items():
             if name and name.lower() not in self.meanings:
-                raise StudyError(
-                    f'grammar.aliases: "{name}" is not a node. {suggest_or_list(name, self.names)}'
-                )
+                raise StudyError(f'grammar.aliases: "{name}" is not a node. {suggestion(name, self.names)}')
             self.meanings[alias.lower()] = self.meanings[name.lower()] if name else []
         # Longest first, since NetLogo's names may hold the very signs that stand between names.
         names = sorted(self.meanings, key=len, reverse=True)
@@ -72,7 +70,7 @@ class Notation:
             return sites[0], part
         if labelled[1] not in sites:
             raise RuleError(
-                f'The study evolves no decision "{labelled[1]}". {suggest_or_list(labelled[1], list(sites))}'
+                f'The study evolves no decision "{labelled[1]}". {suggestion(labelled[1], list(sites))}'
             )
         return labelled[1], labelled[2]
 
@@ -81,7 +79,7 @@ class Notation:
         for match in self._token.finditer(formula):
             if match[1] is None:
                 word = re.split(r"[+*/<>]", match[0])[0] or match[0]
-                raise RuleError(f'"{word}" is not a factor or operator. {suggest_or_list(word, self.names)}')
+                raise RuleError(f'"{word}" is not a factor or operator. {suggestion(word, self.names)}')
             tokens.append(match[1])
         return tokens
 

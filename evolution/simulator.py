@@ -14,7 +14,7 @@ from pybridge.language.literals import to_netlogo
 from pybridge.language.model import Chooser, Model
 from pybridge.loading import load
 from pybridge.recording import record
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import Case, Parameter, StudyError
 from pybridge.values import variable_name
 from pybridge.world import World
@@ -47,7 +47,7 @@ class Simulator:
         model = self._world.model
         if parameter.value is None and name not in model.values:
             raise StudyError(
-                f'The parameter "{name}" has no value and no widget. {suggest_or_list(name, model.values)}'
+                f'The parameter "{name}" has no value and no widget. {suggestion(name, model.values)}'
             )
         value = model.values[name] if parameter.value is None else parameter.value
         jitter = parameter.jitter

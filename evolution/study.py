@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import Settings, Simulation, StudyError, StudyPath, find_study, read_study
 
 Builtin: TypeAlias = Literal[
@@ -39,9 +39,7 @@ class Objective(Settings):
             raise ValueError("give either `function` or `observations`")
         if self.function is not None and self.model_extra:
             key = next(iter(self.model_extra))
-            raise ValueError(
-                f'"{key}" is not a setting. {suggest_or_list(key, list(type(self).model_fields))}'
-            )
+            raise ValueError(f'"{key}" is not a setting. {suggestion(key, list(type(self).model_fields))}')
         return self
 
     @property
@@ -203,7 +201,7 @@ class Study(Simulation):
         names = [names] if isinstance(names, str) else list(names)
         for name in names:
             if name not in self.cases:
-                raise StudyError(f'The study has no case "{name}". {suggest_or_list(name, self.cases)}')
+                raise StudyError(f'The study has no case "{name}". {suggestion(name, self.cases)}')
         return self.replace(cases={n: case.replace(held_out=n in names) for n, case in self.cases.items()})
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from runpy import run_path
 from typing import Any
 
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import StudyError
 
 
@@ -33,7 +33,7 @@ def import_function(folder: Path, reference: str) -> Callable[..., Any]:
         sys.path.remove(str(path.parent))
     functions: dict[str, Callable[..., Any]] = {key: item for key, item in names.items() if callable(item)}
     if name not in functions:
-        raise StudyError(f'{path} defines no function "{name}". {suggest_or_list(name, functions)}')
+        raise StudyError(f'{path} defines no function "{name}". {suggestion(name, functions)}')
     return functions[name]
 
 

@@ -17,7 +17,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""
 
 
-def suggest_or_list(name: str, known: Collection[str]) -> str:
+def suggestion(name: str, known: Collection[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     listed = f"The choices are: {', '.join(known)}." if known else "There are none."
     return suggest(name, known).lstrip() or listed

@@ -20,7 +20,7 @@ from pydantic import (
 
 from pybridge.errors import PybridgeError
 from pybridge.language.model import Model, read_model
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 
 MAX_STUDY_BYTES = 1_000_000
 StudyPath: TypeAlias = str | Path
@@ -50,9 +50,7 @@ class Settings(BaseModel):
         if isinstance(data, dict) and cls.model_config["extra"] == "forbid":
             known = list(cls.model_fields)
             if unknown := [key for key in data if key not in known]:
-                raise ValueError(
-                    " ".join(f'"{k}" is not a setting. {suggest_or_list(k, known)}' for k in unknown)
-                )
+                raise ValueError(" ".join(f'"{k}" is not a setting. {suggestion(k, known)}' for k in unknown))
         return data
 
     def replace(self, **changes: Any) -> Self:

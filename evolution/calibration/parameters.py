@@ -17,7 +17,7 @@ from evolution.study import Study, load_study
 from evolution.workers import start_workers
 from pybridge.errors import PybridgeError
 from pybridge.learning import Progress
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import StudyPath
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _number(study: Study, name: str, ends: tuple[float, float]) -> float:
         k: p.value for k, p in study.parameters.items() if p.value is not None
     }
     if name not in known:
-        raise PybridgeError(f'"{name}" is not a parameter of the model. {suggest_or_list(name, known)}')
+        raise PybridgeError(f'"{name}" is not a parameter of the model. {suggestion(name, known)}')
     value = known[name]
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise PybridgeError(f"Only numbers can be calibrated, and {name} is {value!r}.")

@@ -12,7 +12,7 @@ from evolution.calibration.cmaes import Bounds, calibrate
 from pybridge import learning
 from pybridge.errors import PybridgeError
 from pybridge.learning.utility import PERSONAL_VALUES
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import StudyPath
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _value_bounds(study: learning.LearningStudy, bounds: Bounds | None) -> Bound
         raise PybridgeError("The study has its own utility, so name the values to fit, and their bounds.")
     for name, (low, high) in (bounds or {}).items():
         if name not in known:
-            raise PybridgeError(f'"{name}" is not a personal value. {suggest_or_list(name, known)}')
+            raise PybridgeError(f'"{name}" is not a personal value. {suggestion(name, known)}')
         if study.utility is None and (low < 0 or high > 1):
             raise PybridgeError(f"The bounds of {name} must lie between 0 and 1.")
     return bounds or dict.fromkeys(known, (0.0, 1.0))

@@ -27,7 +27,7 @@ from pybridge.language.code import Code
 from pybridge.language.model import Model
 from pybridge.language.outline import outline
 from pybridge.shipped import find_model, is_model
-from pybridge.spelling import suggest_or_list
+from pybridge.spelling import suggestion
 from pybridge.studies import Simulation, StudyError, find_study, read_study
 
 COMPARED_TICKS = 50
@@ -128,7 +128,7 @@ class _Checker:
         """The study, or as much of it as is right."""
         findings, known = self._findings, list(Study.model_fields)
         for key in [key for key in table if key not in known]:
-            findings.error(f'"{key}" is not a setting. {suggest_or_list(key, known)}', findings.setting(key))
+            findings.error(f'"{key}" is not a setting. {suggestion(key, known)}', findings.setting(key))
             del table[key]
         if "objective" in table or not ("learning" in table or isinstance(table.get("model"), Model)):
             with findings.catching():

@@ -130,9 +130,9 @@ def _write(document: minidom.Document) -> str:
 
 def _with_section(text: str, tag: str, section: str) -> str:
     document = minidom.parseString(text)
-    found = document.getElementsByTagName(tag) or [
-        document.documentElement.appendChild(document.createElement(tag))
-    ]
+    root = document.documentElement
+    assert root is not None
+    found = document.getElementsByTagName(tag) or [root.appendChild(document.createElement(tag))]
     _set_text(document, found[0], section)
     return _write(document)
 

@@ -15,6 +15,7 @@ from pybridge.language.annotations import Site, read_annotations
 from pybridge.language.model import Model
 from pybridge.learning.training import Mode
 from pybridge.learning.utility import PERSONAL_VALUES, Utility
+from pybridge.spelling import suggestion
 from pybridge.studies import (
     Settings,
     Simulation,
@@ -23,7 +24,6 @@ from pybridge.studies import (
     by_name,
     find_study,
     read_study,
-    suggestion,
 )
 
 MAX_CHOICES = 1000

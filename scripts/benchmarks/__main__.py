@@ -30,7 +30,7 @@ from scripts.benchmarks import (
 )
 from scripts.benchmarks.measure import Line, engines, print_table
 
-# pybridge has Java optimise later than by default, to start sooner. Where NetLogo is the peer, that is undone.
+# To start sooner, pybridge has Java optimise later. Where NetLogo is the peer, that is undone.
 STOCK_JAVA = (
     "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600 "
     "-XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000"
