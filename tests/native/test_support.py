@@ -44,7 +44,7 @@ def test_without_netlogo_auto_still_runs_what_it_can(load_code, monkeypatch, tmp
     def missing(*_, **__):
         raise pybridge.InstallationError("There is no NetLogo.")
 
-    monkeypatch.setattr("pybridge.engines.netlogo.NetLogoEngine", missing)
+    monkeypatch.setattr("pybridge.engines.netlogo.engine.NetLogoEngine", missing)
     world = load_code(EXPORTS.format("save"), "auto")
     assert (world.engine.name, world.command("go")) == ("native", False)
     assert "export-world" in world.engine_reason

@@ -1,5 +1,6 @@
 """The process's one Java machine, and NetLogo workspaces in it."""
 
+import atexit
 import os
 import threading
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 import jpype
 import jpype.config
 
+from pybridge.engines.netlogo import shutdown
 from pybridge.engines.netlogo.archive import Archive
 from pybridge.engines.netlogo.installation import (
     Installation,
@@ -51,6 +53,7 @@ class _Machine:
 _machine: _Machine | None = None
 _starting = threading.Lock()
 _threads = threading.local()
+atexit.register(shutdown.leave)  # After JPype's own handler, so that it runs before it.
 
 
 def start(model: Model, home: str | os.PathLike[str] | None, gui: bool, dialect: int | None) -> Installation:

@@ -4,7 +4,6 @@ A thread that passes from Java to Python once Python has begun to shut down abor
 holds its gate while it uses Java, and the exiting thread takes all the gates and keeps them.
 """
 
-import atexit
 import threading
 import weakref
 from collections.abc import Callable
@@ -39,8 +38,7 @@ def close(closer: Callable[[], object]) -> None:
             closer()
 
 
-@atexit.register  # After JPype's own handler, so that it runs before it.
-def _leave() -> None:
+def leave() -> None:
     exiting.set()
     _joining.acquire()
     for each in list(_gates):
