@@ -136,8 +136,7 @@ def starts() -> Iterator[Row]:
             for when in ("first use", "warm"):
                 done = run_process([*PYBRIDGE, *words], Path(folder), empty)
                 yield Row(f"`pybridge {name}`, {when}", done.seconds, note=f"{done.megabytes:.0f} MB")
-    done = run_process([*PYBRIDGE, "--help"], Path())
-    yield Row("`pybridge --help`", done.seconds, note=f"{done.megabytes:.0f} MB")
+    yield Row("`pybridge --help`", run_process([*PYBRIDGE, "--help"], Path()).seconds)
 
 
 def rows() -> Iterator[Timing]:
