@@ -33,6 +33,13 @@ def netlogo():
     return find_installation()
 
 
+@pytest.fixture(scope="session")
+def netlogo_6(netlogo):
+    """For comparing the engines on a .nlogo file, for which `native` draws NetLogo 6's random numbers."""
+    if netlogo.dialect != 6:
+        pytest.skip(f"This needs NetLogo 6, and the installation is {netlogo.version}.")
+
+
 @pytest.fixture(scope="session", params=["native", "netlogo"])
 def engine(request):
     """The name of each engine in turn."""

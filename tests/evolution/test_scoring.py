@@ -171,7 +171,7 @@ def test_a_study_file_as_windows_saves_it(write_study, planted):
     assert score(path, "risk").samples == score(planted, "risk").samples
 
 
-def test_both_engines_give_random_rules_the_same_fitness(netlogo):
+def test_both_engines_give_random_rules_the_same_fitness(netlogo_6):
     for name in ("irrigation", "irrigation-extended"):
         with Evaluator(name, "native") as native, Evaluator(name, "netlogo") as real:
             for rule in map(str, random_rules(native.grammar, 6)):

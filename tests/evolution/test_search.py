@@ -19,7 +19,7 @@ BAD_FACTORS = """
 ; @EMD @Factor @return-type=number
 to-report broken report 1 / (age - age) end
 ; @EMD @Factor @return-type=number
-to-report endless loop [ ] end
+to-report endless loop [ ] report 0 end
 """
 
 

@@ -42,7 +42,7 @@ def test_parts(evaluator):
     assert list(score.parts.values()) == pytest.approx([0.840, 0.750, 0.959, 0.960, 0.962], abs=TOLERANCE)
 
 
-def test_netlogo_gives_the_same_fits(evaluator, netlogo):
+def test_netlogo_gives_the_same_fits(evaluator, netlogo_6):
     with evolution.Evaluator(evaluator.study, "netlogo") as authority:
         for rule in [*REFERENCE, "argmin(alt / (inc + self))"]:
             assert authority.score(rule, replicates=2) == evaluator.score(rule, replicates=2)

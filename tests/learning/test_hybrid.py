@@ -30,7 +30,7 @@ def test_farmers_are_scored_like_rules_and_their_networks_join_a_search(cli, tmp
     assert run.rules.rule.str.contains("mlp").any() and run.rules.error.isna().all()
 
 
-def test_a_rule_with_networks_scores_the_same_on_both_engines(netlogo):
+def test_a_rule_with_networks_scores_the_same_on_both_engines(netlogo_6):
     hybrid = hybrid_study("irrigation", learn("irrigation", seed=1, experiences=300, rounds=1))
     scores = [
         evolution.score(hybrid, "argmax(mlp + rand)", replicates=1, engine=e) for e in ("native", "netlogo")

@@ -59,7 +59,9 @@ def test_no_column_of_the_responses_replaces_another(small_study):
     assert columns == ["agent", "group", "sensed group", "chosen group"]
 
 
-def test_a_seed_gives_the_same_networks_on_each_engine_with_any_workers(guessers, engine):
+def test_a_seed_gives_the_same_networks_on_each_engine_with_any_workers(guessers, engine, request):
+    if engine == "netlogo":
+        request.getfixturevalue("netlogo_6")
     again = learn(guessers.study, seed=1, engine=engine, workers=1)
     for ours, theirs in zip(guessers.networks, again.networks, strict=True):
         assert np.array_equal(ours.layer, theirs.layer)

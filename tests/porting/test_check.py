@@ -199,7 +199,7 @@ def test_a_missing_extension(save_model, netlogo):
     assert finding.startswith("savers.nlogo, line 2: error: NetLogo has no extension matrx")
 
 
-def test_a_bare_model_runs_on_both_engines(save_model, netlogo, cli, monkeypatch):
+def test_a_bare_model_runs_on_both_engines(save_model, netlogo_6, cli, monkeypatch):
     result = cli("check", save_model(), "--ticks", 5)
     assert result.code == 0 and "identical in every variable after setup and 5 steps" in result.out
     difference = Difference(2, "go", 2, "wealth", "turtle 1", {"native": "1", "netlogo": "2"})

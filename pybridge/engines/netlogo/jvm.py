@@ -149,6 +149,9 @@ def new_controllable(gui: bool) -> Any:
     """An empty workspace, or with `gui` the application, which pyNetLogo's link keeps in a private field."""
     # The link's Python half would only import pandas, and set this property for extensions.
     jpype.JClass("java.lang.System").setProperty("org.nlogo.preferHeadless", str(not gui).lower())
+    # A class that is first needed during a stack overflow fails to start, and then stays broken.
+    for name in ("NetLogoStackOverflow", "RuntimePrimitiveException", "EngineException$"):
+        jpype.JClass(f"org.nlogo.nvm.{name}")
     link = jpype.JClass("netLogoLink.NetLogoLink")(gui, False)
     return private_field(link, "workspace").get(link)
 
