@@ -34,6 +34,11 @@ def primitive(*names: str, **fixed: float) -> Callable[[F], F]:
     return register
 
 
+def supplied_inputs(name: str) -> tuple[str, ...]:
+    """The inputs of a primitive's function that are not written in the call."""
+    return (*CONTEXT_INPUTS, *FIXED_INPUTS[name])
+
+
 def evaluated_in_order(*order: int) -> Callable[[F], F]:
     """For a primitive whose inputs NetLogo does not evaluate from left to right."""
     return trait("order", order)

@@ -8,7 +8,7 @@ from typing import Any
 from pybridge.engines.native.kernel.api import Tag
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.kernel.types import ANY, Expanded, Tags, Type, tags_of
-from pybridge.engines.native.primitives import CONTEXT_INPUTS, FIXED_INPUTS, PRIMITIVES, refusal
+from pybridge.engines.native.primitives import PRIMITIVES, refusal, supplied_inputs
 from pybridge.language.tree import (
     Block,
     Call,
@@ -69,7 +69,7 @@ def implementation(call: Call) -> tuple[Callable[..., Any], list[Type]]:
 @cache
 def _implementation(name: str, count: int) -> tuple[Callable[..., Any], list[Type]] | None:
     for python in PRIMITIVES.get(name, ()):
-        function, supplied = describe(python), (*CONTEXT_INPUTS, *FIXED_INPUTS[name])
+        function, supplied = describe(python), supplied_inputs(name)
         kinds = [kind for input_name, kind in function.inputs.items() if input_name not in supplied]
         if function.variadic and count >= len(kinds) - 1:
             return python, kinds[:-1] + kinds[-1:] * (count - len(kinds) + 1)

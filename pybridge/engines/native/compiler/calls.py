@@ -13,7 +13,7 @@ from pybridge.engines.native.kernel.builder import NONE, NOTHING, Operand, liter
 from pybridge.engines.native.kernel.expressions import Argument, Macro
 from pybridge.engines.native.kernel.functions import describe
 from pybridge.engines.native.kernel.types import Expanded, Pointer, Tags, Type, tags_of
-from pybridge.engines.native.primitives import CONTEXT_INPUTS, FIXED_INPUTS
+from pybridge.engines.native.primitives import FIXED_INPUTS, supplied_inputs
 from pybridge.engines.native.records import Breed, Command, Reporter
 from pybridge.engines.native.runtime import closures, complaints, control
 from pybridge.language.agent_kinds import READERS
@@ -47,7 +47,7 @@ def call_primitive(body: Body, node: Call) -> Operand:
             given[index] = _argument(body, node, node.args[index], kinds[index], runners)
         if index == 0 and "first check" in function.traits:
             body.call(node, function.traits["first check"], given[0])
-    supplied = (*CONTEXT_INPUTS, *FIXED_INPUTS[node.name])
+    supplied = supplied_inputs(node.name)
     context = [_context(body, node, name, kind) for name, kind in function.inputs.items() if name in supplied]
     return body.call(node, python, *context, *(given[index] for index in range(len(kinds))))
 
